@@ -1,9 +1,10 @@
 """A signature's audit as one HTML file, with its methods and sources, fit for a supplement."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from genekb.audit.chance import DRAWS
-from genekb.audit.findings import ISSUES, Audit, Measure, called
+from genekb.audit.chance import DRAWS, POOL_PER_GENE
+from genekb.audit.findings import ISSUES, Audit, Measure
 from genekb.folders import FilePath
 from genekb.site.charts import Axis, Chart, Rule, bars, histogram
 from genekb.site.report import Block, Count, Section, Table, write_report
@@ -18,20 +19,19 @@ order by kind, source
 """
 
 
-def write_audit_report(
-    path: FilePath, con: Connection, audit: Audit, summary: Sequence[str], notes: Sequence[str]
-) -> None:
+def write_audit_report(path: FilePath, con: Connection, audit: Audit, notes: Sequence[str]) -> None:
     signature = audit.signature
     about = [signature.description, signature.citation, signature.doi and f"doi:{signature.doi}"]
     whole: list[Block] = [_comparison(audit), *filter(None, map(_among_random, audit.measures))]
     write_report(
         path,
         title=f"Audit of {signature.name}",
-        lead=summary,
+        lead=audit.summary(),
         notes=notes,
         sections=[
             Section("", [*filter(None, [" · ".join(filter(None, about))]), *_counts(audit)]),
             Section("Weak genes, and why", [*_distortion(audit), _weak(audit)]),
+            *_terms(audit),
             Section("The whole signature beside random genes", whole),
             Section("Every gene", [_genes(audit)]),
             Section("Methods", _methods(con, audit)),
@@ -57,26 +57,37 @@ def _counts(audit: Audit) -> Iterator[Count]:
 
 
 def _weak(audit: Audit) -> Table:
-    rows = [
-        [called(gene), gene.gene_id or "", title, getattr(gene, issue)]
-        for issue, (title, _) in ISSUES.items()
-        for gene in audit.weak(issue)
-    ]
+    rows = [[gene.called, gene.gene_id or "", by, why] for gene, by, why in audit.reasons()]
     return Table(["gene", "gene_id", "evidence", "why"], rows, "weak-genes", category="evidence")
 
 
 def _distortion(audit: Audit) -> Iterator[Chart]:
-    moved = [
-        gene for gene in audit.genes if gene.is_major and 0 < (gene.fpkm_factor or 0) < float("inf")
-    ][:_WORST]
-    if audit.diff and moved:
-        label = "FPKM factor" + " at equal counts" * (not audit.diff.tally.count_assessed)
-        yield bars(
-            [called(gene) for gene in moved],
-            [gene.fpkm_factor for gene in moved],
-            title=f"Most distorted from {audit.diff.old.release} to {audit.diff.new.release}",
-            x=Axis(label, log=True),
+    """FPKM and counts have a chart each, since a longer gene can move one and not the other."""
+    if not audit.diff:
+        return
+    move = f"from {audit.diff.old.release} to {audit.diff.new.release}"
+    assumed = " at equal counts" * (not audit.diff.tally.count_assessed)
+    for column, what in {"fpkm_factor": f"FPKM{assumed}", "count_factor": "Count"}.items():
+        factors = [(gene.called, getattr(gene, column)) for gene in audit.genes if gene.is_major]
+        moved = [(gene, factor) for gene, factor in factors if 0 < (factor or 0) < math.inf]
+        moved.sort(key=lambda move: abs(math.log(move[1])), reverse=True)
+        if moved:
+            genes, values = zip(*moved[:_WORST], strict=True)
+            axis = Axis("New over old", log=True)
+            yield bars(genes, values, title=f"{what}: the most distorted {move}", x=axis)
+
+
+def _terms(audit: Audit) -> Iterator[Section]:
+    if audit.terms:
+        noun = "pair" if audit.signature.pairs else "gene"
+        columns = [noun, "weight", "factor", "major_change"]
+        table = Table(columns, audit.terms, "terms", styles={"factor": "factor"})
+        guide = (
+            "A pair's factor is that of its first gene's FPKM over that of its second's."
+            if audit.signature.pairs
+            else "A gene's factor is of its count in a VST model, and otherwise of its FPKM."
         )
+        yield Section("The model's terms", [guide, table])
 
 
 def _comparison(audit: Audit) -> Table:
@@ -103,8 +114,8 @@ def _among_random(line: Measure) -> Chart | None:
 
 
 def _genes(audit: Audit) -> Table:
-    move = ["change", "count_factor", "fpkm_factor"] if audit.diff else []
-    columns = ["input", "symbol", "gene_id", "status", "is_steady", *move]
+    move = ["change", "old_length", "new_length", "count_factor", "fpkm_factor"]
+    columns = ["input", "symbol", "gene_id", "status", *(move if audit.diff else ["is_steady"])]
     columns += ["stability_rank", "de_prior"]
     return Table(
         columns,
@@ -126,6 +137,11 @@ def _methods(con: Connection, audit: Audit) -> list[Block]:
         "under the new release, over that share under the old. The FPKM factor is that times the "
         "old length over the new, and assumes equal counts where the count is not assessed."
     )
+    if audit.diff and audit.diff.is_panel:
+        move += (
+            f" Random sets for this move are drawn from a pool {POOL_PER_GENE} times the size of "
+            "the signature: its own genes, and random ones of their biotypes."
+        )
     return [
         "Annotation history follows Zhang et al. 2021 (doi:10.1093/bib/bbaa081). A gene is steady "
         "if it is current, and no step among the last five loaded releases moved its length, or "

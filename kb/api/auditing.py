@@ -41,7 +41,8 @@ def audit(
     """A row for each gene of a signature, with its identity and three kinds of evidence.
 
     `old` and `new` are `--from` and `--to`: by default the release that the signature was trained
-    on, and the latest. `attrs["evidence"]` compares the whole with random genes.
+    on, and the latest. `attrs["evidence"]` compares the whole with random genes, and
+    `attrs["terms"]` has what the move does to each pair or weighted gene of a model.
     """
     con = warehouse.read(db)
     found = find_signature(con, signature, set_name=set_name, column=column, sheet=sheet)
@@ -56,12 +57,14 @@ def audit(
         raise GenekbError(" ".join([*notes, "Name the release to move from, with --from."]))
     move = None if old is None else _move(con, old, new)
     audited = findings.audit(con, found, move, releases.counting_for(counting, old, new), seed)
-    summary, notes = audited.summary(), notes + audited.notes() + releases.resource_notes(old, new)
+    notes += audited.notes() + releases.resource_notes(old, new)
     if html:
         from genekb.site.audit_report import write_audit_report
 
-        write_audit_report(html, con, audited, summary, notes)
-    return Audited(audited.table, summary, notes, {"evidence": audited.figures()}, audit=audited)
+        write_audit_report(html, con, audited, notes)
+    summary = [*audited.summary(), *audited.weak_genes()]
+    facts = {"evidence": audited.figures(), "terms": [term._asdict() for term in audited.terms]}
+    return Audited(audited.table, summary, notes, facts, audit=audited)
 
 
 @Twin

@@ -8,24 +8,48 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from genekb.warehouse import Connection
+from genekb.errors import GenekbError
+from genekb.warehouse import Connection, scalar
 
 DRAWS = 1000
+POOL_PER_GENE = 50
+WHOLE_GENOME = 10_000
 
 _MOVE = """
 select gene_id, kind, presence != 'added' as is_drawn, 'move' as evidence, is_major::double as value
 from diff join store.audited_gene() using (gene_id)
 where is_major or length_changed is not null
 """
+_IS_COSTLY = "select bool_and(has_exons and gene_count > ?) from release where release in (?, ?)"
+# The listed genes are in the pool, which keeps the test exact however small the pool is.
+_POOL = """
+with gene as (
+    select gene_id, gene_key, coalesce(store.current_biotype(biotype), '') as kind
+    from store.latest_gene
+),
+
+listed as (
+    select kind, count(*) as size from gene semi join audited_name using (gene_id) group by kind
+)
+
+select unnest(list(gene_id order by md5_number(gene_id || $seed))[:size * ($each - 1)])
+from gene
+semi join (from store.release_gene where release = $old) using (gene_key)
+anti join audited_name using (gene_id)
+join listed using (kind)
+group by kind, size
+union
+select gene_id from audited_name where gene_id is not null
+"""
 # Sorted, so that a seed always draws the same genes.
 _STRATA = """
 select
     evidence,
     list(value) filter (is_listed) as own,
-    list(value order by gene_id) filter (is_drawn) as pool
+    list(value order by gene_id) filter (is_drawn) as others
 from (select *, gene_id in (select gene_id from audited) as is_listed from ({measures}))
 group by evidence, kind
-having own is not null and pool is not null
+having own is not null and others is not null
 order by evidence, kind
 """
 
@@ -34,7 +58,7 @@ order by evidence, kind
 class Chance:
     """The mean of a measure over the `assessed` genes, and over each of the random sets.
 
-    `expected` is the exact mean of all such sets, `low` to `high` holds 95% of the draws, and `p`
+    `expected` is the mean of all such sets, `low` to `high` holds 95% of the draws, and `p`
     is two-sided.
     """
 
@@ -48,12 +72,25 @@ class Chance:
     draws: NDArray[np.float64]
 
 
+def pool(con: Connection, move: tuple[str, str], seed: int) -> list[str] | None:
+    """The genes of the table `audited_name`, and random ones of their biotypes to draw from.
+
+    None stands for all genes, where forecasting them all takes no longer.
+    """
+    if not scalar(con, _IS_COSTLY, WHOLE_GENOME, *move):
+        return None
+    chosen = con.execute(_POOL, {"old": move[0], "seed": str(seed), "each": POOL_PER_GENE})
+    return [gene for (gene,) in chosen.fetchall()]
+
+
 def against_random(con: Connection, has_move: bool, seed: int) -> Iterator[Chance]:
     """Compare the genes of the table `audited`; with `has_move`, also by the table `diff`."""
+    if seed < 0:
+        raise GenekbError(f"The seed is a whole number from 0 up, not {seed}.")
     measures = "from store.audit_measure()" + f" union all {_MOVE}" * has_move
     strata = con.sql(_STRATA.format(measures=measures)).fetchall()
     for evidence, rows in groupby(strata, itemgetter(0)):
-        yield _compare(evidence, [(own, np.array(pool)) for _, own, pool in rows], seed)
+        yield _compare(evidence, [(own, np.array(others)) for _, own, others in rows], seed)
 
 
 def _compare(
@@ -62,14 +99,14 @@ def _compare(
     rng = np.random.default_rng(seed)
     assessed = sum(len(own) for own, _ in strata)
     totals = np.zeros(DRAWS)
-    for own, pool in strata:
-        size = min(len(own), len(pool))  # retired genes are listed, but never drawn
-        means = [rng.choice(pool, size, replace=False, shuffle=False).mean() for _ in range(DRAWS)]
-        totals += len(own) * np.array(means)
+    for own, others in strata:
+        size = min(len(own), len(others))  # retired genes are listed, but never drawn
+        sums = [rng.choice(others, size, replace=False, shuffle=False).sum() for _ in range(DRAWS)]
+        totals += np.array(sums) * (len(own) / size)
     draws = totals / assessed
     observed = sum(sum(own) for own, _ in strata) / assessed
-    expected = sum(len(own) * float(pool.mean()) for own, pool in strata) / assessed
+    expected = sum(len(own) * float(others.mean()) for own, others in strata) / assessed
     tail = min((draws >= observed - 1e-9).sum(), (draws <= observed + 1e-9).sum())
-    low, high = np.quantile(draws, [0.025, 0.975]).tolist()
+    low, high = np.sort(draws)[[DRAWS // 40, -1 - DRAWS // 40]].tolist()
     p = min(1.0, 2 * (int(tail) + 1) / (DRAWS + 1))
     return Chance(evidence, assessed, observed, expected, low, high, p, draws)

@@ -1,13 +1,14 @@
 """Auditing a signature, and saying what was found."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-from genekb import prose
+from genekb import names, prose
 from genekb.annotation import diff_words
 from genekb.annotation.diff import Diff, compare
-from genekb.audit.chance import Chance, against_random
+from genekb.audit.chance import Chance, against_random, pool
+from genekb.audit.terms import Term, moved_terms, terms_sentence
 from genekb.releases import Counting
 from genekb.signatures.signature import Signature
 from genekb.warehouse import Connection, Relation, load_columns, records
@@ -19,12 +20,11 @@ ISSUES = {
     "stability_issue": ("Stability", "stability"),
     "prior_issue": ("DE prior", "DE prior"),
 }
-_EXACT = ("id", "symbol", "entrez", "hgnc", "transcript")
-
-
-def called(gene: SimpleNamespace) -> str:
-    """A gene's name as it was typed, or its symbol where that was an id."""
-    return str(gene.symbol if gene.symbol and gene.status in _EXACT else gene.input)
+_IDS = ("id", "entrez", "hgnc", "transcript")
+_LENGTH_ALONE = (
+    "Bases gained or lost outside a gene's main transcript move its FPKM and TPM, but leave its "
+    "counts nearly unchanged."
+)
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,15 @@ class Measure:
 
 @dataclass(frozen=True)
 class Audit:
-    """`genes` are the rows of `table`. `diff` is the move that was asked about, if any."""
+    """`diff` and `terms` are of the move that was asked about, if any.
+
+    `genes` are the rows of `table`, each `called` as it was typed, or by symbol if that was an id.
+    """
 
     signature: Signature
     table: Relation
     genes: list[SimpleNamespace]
+    terms: list[Term]
     measures: list[Measure]
     diff: Diff | None
     seed: int
@@ -64,15 +68,34 @@ class Audit:
     def weak(self, issue: str) -> list[SimpleNamespace]:
         return [gene for gene in self.genes if getattr(gene, issue)]
 
+    def reasons(self) -> list[tuple[SimpleNamespace, str, str]]:
+        """Each weak gene with a kind of evidence, and why it is weak by that."""
+        return [
+            (gene, title, getattr(gene, issue))
+            for issue, (title, _) in ISSUES.items()
+            for gene in self.weak(issue)
+        ]
+
     def summary(self) -> list[str]:
+        """The findings about the whole signature."""
         mixed = diff_words.mismatches(self.diff.old, self.diff.new) if self.diff else ()
         lines = [measure.sentence() for measure in self.measures]
-        return [*mixed, self._identity(), *lines, *self._named()]
+        terms = [terms_sentence(self.signature, self.terms)] if self.terms else []
+        return [*mixed, self._identity(), *terms, *lines]
+
+    def weak_genes(self) -> Iterator[str]:
+        for issue, (_, words) in ISSUES.items():
+            if weak := [gene.called for gene in self.weak(issue)]:
+                yield f"Weak by {words}: {prose.series(weak)}."
 
     def notes(self) -> list[str]:
         found = self.signature.notes()
         if self.diff:
             found += diff_words.forecast_notes(self.diff)
+            if any(gene.is_major and gene.old_length != gene.new_length for gene in self.genes):
+                found.append(_LENGTH_ALONE)
+            if self.signature.cutoff:
+                found.append("`genekb signature impact` forecasts which samples change class.")
         else:
             found.append("--from and --to forecast what a move between two releases does.")
         if any(measure.chance is None for measure in self.measures):
@@ -92,17 +115,12 @@ class Audit:
         dated = [
             f"{gene.input} is {gene.symbol or gene.gene_id}"
             for gene in known
-            if gene.status not in _EXACT
+            if gene.status not in _IDS and gene.input.upper() != (gene.symbol or "").upper()
         ]
         return (
             f"{self.signature.name}: {len(known):,} of {prose.count(len(self.genes), 'name')} "
             f"match a gene{f'; {prose.series(dated, 5)}' if dated else ''}."
         )
-
-    def _named(self) -> Iterator[str]:
-        for issue, (_, words) in ISSUES.items():
-            if weak := [called(gene) for gene in self.weak(issue)]:
-                yield f"Weak by {words}: {prose.series(weak)}."
 
 
 def audit(
@@ -113,18 +131,7 @@ def audit(
     seed: int,
 ) -> Audit:
     """`move` is two loaded releases. Without it, annotation is judged by the recent history."""
-    diff = compare(con, *move, counting) if move else None
-    load_columns(con, "audited_name", {"name": signature.genes})
-    con.execute(
-        """
-        create or replace temp table audited as
-        from gene_audit(
-            (select list(name order by rowid) from audited_name),
-            old_name := ?::varchar, new_name := ?::varchar, counting := ?
-        )
-        """,
-        [*(move or (None, None)), counting.value],
-    )
+    diff = _fill_audited(con, signature.genes, move, counting, seed)
     # The genes that the move distorts most come first; the rest keep the signature's order.
     table = con.sql("""
         select * exclude (position) from audited
@@ -140,7 +147,32 @@ def audit(
         Measure(title, meaning, is_share, chances.get(evidence))
         for evidence, title, meaning, is_share in _lines(diff)
     ]
-    return Audit(signature, table, records(table), measures, diff, seed)
+    genes = records(table)
+    for gene in genes:
+        gene.called = gene.symbol if gene.symbol and gene.status in _IDS else gene.input
+    terms = moved_terms(con, signature, genes) if diff else []
+    return Audit(signature, table, genes, terms, measures, diff, seed)
+
+
+def _fill_audited(
+    con: Connection,
+    genes: Sequence[str],
+    move: tuple[str, str] | None,
+    counting: Counting,
+    seed: int,
+) -> Diff | None:
+    """Make the table `audited`. One diff serves these genes and the random ones."""
+    if move is None:
+        load_columns(con, "audited_name", {"name": genes})
+        rows = "gene_audit((select list(name order by rowid) from audited_name))"
+        con.execute(f"create or replace temp table audited as from {rows}")
+        return None
+    names.resolve(con, genes, move[0])
+    con.execute("create or replace temp table audited_name as from resolved")
+    diff = compare(con, *move, counting, panel=pool(con, move, seed))
+    rows = "store.audited_name('audited_name', 'diff', ?, ?)"
+    con.execute(f"create or replace temp table audited as from {rows}", move)
+    return diff
 
 
 def _lines(diff: Diff | None) -> Iterator[tuple[str, str, str, bool]]:

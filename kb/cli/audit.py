@@ -6,7 +6,7 @@ from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.cli import matrix_options, options
-from genekb.cli.present import run, show
+from genekb.cli.present import run
 
 if TYPE_CHECKING:
     from genekb.api.auditing import Audited
@@ -18,6 +18,7 @@ To = Annotated[
 
 
 def audit(
+    context: Context,
     signature: Annotated[
         str, Argument(help="A signature file, gene list or GMT, a loaded set, or a catalogue name.")
     ],
@@ -40,31 +41,14 @@ def audit(
 
     Example: `genekb audit PAM50 --from v38 --to v44 --html audit.html`
     """
-    answer = api.audit.answer(
-        signature,
-        old=old,
-        new=new,
-        counting=counting,
-        set_name=set_name,
-        column=column,
-        sheet=sheet,
-        seed=seed,
-        html=html,
-        db=db,
-    )
-    show(answer, format, output, lambda screen: _draw(screen, answer))
+    run(api.audit, context, _draw)
 
 
 def _draw(screen: "Screen", answer: "Audited") -> None:
-    from genekb.audit.findings import ISSUES, called
     from genekb.cli.screen import MOST_ROWS
 
     screen.say(*answer.summary)
-    weak = [
-        [called(gene), title, getattr(gene, issue)]
-        for issue, (title, _) in ISSUES.items()
-        for gene in answer.audit.weak(issue)
-    ]
+    weak = [(gene.called, by, why) for gene, by, why in answer.audit.reasons()]
     screen.table(["gene", "weak by", "why"], weak[:MOST_ROWS])
     more = f"… and {len(weak) - MOST_ROWS:,} more. " if len(weak) > MOST_ROWS else ""
     screen.say(f"{more}--html FILE or -o FILE gives every gene, with its figures.", style="dim")

@@ -16,7 +16,7 @@ from genekb.output import Format
 from genekb.warehouse import Relation
 
 if TYPE_CHECKING:
-    from genekb.api.twin import Twin
+    from genekb.api.twin import Result, Twin
     from genekb.cli.screen import Screen
 
 
@@ -62,9 +62,9 @@ def _pipe(rendered: Path) -> None:
 
 
 def run(
-    twin: "Twin[..., Answer]",
+    twin: "Twin[..., Result]",
     context: typer.Context,
-    draw: Callable[["Screen", Answer], None] | None = None,
+    draw: Callable[["Screen", "Result"], None] | None = None,
 ) -> None:
     """Show the answer of a twin whose parameters are named as the command's are."""
     arguments = dict(context.params)

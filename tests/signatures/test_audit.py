@@ -7,6 +7,7 @@ import toy
 from scipy.stats import hypergeom
 
 from genekb import api
+from genekb.audit import chance
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LISTED = [f"G{number}" for number in (0, 1, 2, 3, 4, 5, 30, 31, 32, 33)]
@@ -69,11 +70,52 @@ def test_the_neighbour_is_named_and_the_worst_gene_leads(db, genekb):
     rows = genekb(*command, "--from", "old").rows
     assert list(rows[0])[:3] == ["input", "gene_id", "symbol"]
     assert [(row["input"], row["annotation_issue"]) for row in rows[:3]] == [
-        ("CROWDED", "count ×0.33 (CROWDED-RT), FPKM ×0.33"),
+        ("CROWDED", "count ×0.33 (lost to CROWDED-RT), FPKM ×0.33"),
         ("TRIMMED", "length 1,500 to 1,000, FPKM ×1.50"),
         ("STEADY1", ""),
     ]
+    assert [(row["old_length"], row["new_length"]) for row in rows[1:2]] == [("1500", "1000")]
+    assert rows[0]["gained_partners"] == rows[0]["neighbour_id"] != ""
     assert genekb(*command).refused("--from")
+
+
+@pytest.mark.parametrize(
+    ("model", "weights", "said"),
+    [
+        (
+            "weighted-pairs",
+            '"STEADY1 > TRIMMED" = 3\n"NUDGED > PROMOTED" = -1',
+            "shifts 1 by over 10%, with 75% of the weight: STEADY1 > TRIMMED (×0.67)",
+        ),
+        # TRIMMED keeps its count, which is all that a VST sees.
+        ("linear-vst", "TRIMMED = 4\nCROWDED = -1", "with 20% of the weight: CROWDED (×0.33)."),
+    ],
+)
+def test_a_model_is_judged_term_by_term(trial_db, signature, tmp_path, model, weights, said):
+    page = tmp_path / "audit.html"
+    found = api.audit(signature(model, "[weights]", weights), old="v90", html=page, db=trial_db)
+    assert said in found.attrs["summary"][1]
+    assert [term["is_major"] for term in found.attrs["terms"]] == [True, False]
+    assert "terms" in page.read_text()
+
+
+def test_a_pool_of_random_genes_stands_in_for_a_whole_genome(planted, monkeypatch):
+    monkeypatch.setattr(chance, "WHOLE_GENOME", 50)
+    monkeypatch.setattr(chance, "POOL_PER_GENE", 3)
+    pooled = api.audit.answer("mine", old=30, db=planted).audit
+    genes = pooled.diff.con.sql("select biotype, count(*) from diff group by all").fetchall()
+    assert genes == [("protein_coding", 30)]
+    assert pooled.figures()["move"]["observed"] == 0.6
+    assert 6 / 30 < pooled.figures()["move"]["expected"] < 12 / 30
+
+
+def test_genes_keep_the_names_that_were_typed_and_merged_ones_are_told(db):
+    toy.load(db, "v30", "G1 chr1 + 100-200", "G2 chr1 + 150-400", "G3 chr1 + 900-999 gene_name=OLD")
+    toy.load(db, "v31", "G2 chr1 + 100-400", "G3 chr1 + 900-1999 gene_name=NEW")
+    found = api.audit(["G1", "G2", "OLD"], old=30, db=db)
+    assert "Weak by annotation: G1, OLD and G2." in found.attrs["summary"]
+    assert "OLD is NEW" in found.attrs["summary"][0]
+    assert found.identity_issue.str.startswith("now one gene").sum() == 2
 
 
 def test_pam50_on_the_starter(genekb, tmp_path):
