@@ -9,7 +9,7 @@ from genekb import prose
 from genekb.annotation.diff import check_tolerance
 from genekb.answer import Answer
 from genekb.errors import GenekbError
-from genekb.warehouse import Connection, Relation, records, scalar
+from genekb.warehouse import Connection, Relation, scalar
 
 CLASSES = {"G1": "length and overlap", "G2": "overlap only", "G3": "length only", "G4": "neither"}
 
@@ -58,22 +58,22 @@ class Window:
         return Conflicts(self.table(per), list(self._summary()), list(self._notes()), window=self)
 
     def _summary(self) -> Iterator[str]:
-        sizes = Counter(name for (name,) in self.table(Per.GENE).select("class").fetchall())
+        genes = self.table(Per.GENE)
+        sizes = Counter(dict(genes.aggregate("class, count(*)").fetchall()))
+        first, last = self.releases[0], self.releases[-1]
         yield (
-            f"{prose.count(sizes.total(), 'gene is', 'genes are')} protein-coding throughout "
-            f"{prose.series(self.releases, most=40)} ({self.rules.counting} counting)."
+            f"{prose.count(sizes.total(), 'gene is', 'genes are')} protein-coding throughout the "
+            f"{len(self.releases)} loaded releases from {first} to {last} "
+            f"({self.rules.counting} counting)."
         )
         if sizes[None] < sizes.total():
             classes = [f"{name} ({kind}) {sizes[name]:,}" for name, kind in CLASSES.items()]
             yield f"Classes by kind of conflict: {', '.join(classes)}."
         if sizes[None]:
             yield f"The class of {prose.count(sizes[None], 'gene')} is not assessed."
-        for step in records(self.table(Per.STEP))[-1:]:
-            length, overlap = (
-                "not assessed" if share is None else f"{share:.1%}"
-                for share in (step.length_cumulative, step.overlap_cumulative)
-            )
-            yield f"Cumulative conflict by {step.new_release}: length {length}, overlap {overlap}."
+        if sizes:
+            length, overlap = (_share(genes, kind) for kind in ("length", "overlap"))
+            yield f"Cumulative conflict by {last}: length {length}, overlap {overlap}."
 
     def _notes(self) -> Iterator[str]:
         query = """
@@ -86,6 +86,13 @@ class Window:
                 f"Classes need the exons of every gene, which are not loaded for "
                 f"{prose.series(partial)}. `genekb build --releases {numbers}` loads them."
             )
+
+
+def _share(genes: Relation, kind: str) -> str:
+    """Of the genes with a kind of conflict. One gene that is not assessed leaves it unknown."""
+    changed = dict(genes.aggregate(f"{kind}_changed, count(*)").fetchall())
+    share = changed.get(True, 0) / sum(changed.values())
+    return "not assessed" if None in changed else f"{share:.1%}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ with later as (
         case
             when bool_or(length_changed or overlap_changed) then true
             when count(length_changed or overlap_changed)
-                = (select count(*) from store.window_step(last_release, until_release)) then false
+                = store.count_steps(last_release, until_release) then false
         end as conflicted
     from store.window_conflict(
         last_release, until_release, counting, tolerance, coding_partners, status_only

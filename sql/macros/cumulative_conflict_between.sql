@@ -2,18 +2,21 @@ create or replace macro cumulative_conflict_between(
     first_release, last_release,
     counting := 'stranded', tolerance := 0, coding_partners := false, status_only := false
 ) as table
-with running as (
-    select
-        *,
-        bool_or(length_changed) over so_far as length_ever,
-        count(length_changed) over so_far = count(*) over so_far as length_known,
-        bool_or(overlap_changed) over so_far as overlap_ever,
-        count(overlap_changed) over so_far = count(*) over so_far as overlap_known
+with conflict as materialized (
     from store.window_conflict(
         first_release, last_release, counting, tolerance, coding_partners, status_only
     )
-    where in_universe
-    window so_far as (partition by gene_key order by new_number rows unbounded preceding)
+    where stays_coding
+),
+
+universe as (
+    select
+        gene_key,
+        min(new_number) filter (length_changed) as length_since,
+        min(new_number) filter (overlap_changed) as overlap_since
+    from conflict
+    group by gene_key
+    having count(*) = store.count_steps(first_release, last_release)
 ),
 
 -- A share over only the genes that could be assessed would be biased, so it needs all of them.
@@ -27,14 +30,23 @@ shares as (
             as length_share,
         case when count(overlap_changed) = count(*) then avg(overlap_changed::integer) end
             as overlap_share,
-        case when bool_and(length_known) then avg(length_ever::integer) end as length_cumulative,
-        case when bool_and(overlap_known) then avg(overlap_ever::integer) end as overlap_cumulative
-    from running
-    group by all
+        count(*) filter (length_since <= new_number) as length_ever,
+        count(*) filter (overlap_since <= new_number) as overlap_ever
+    from conflict
+    join universe using (gene_key)
+    group by old_release, new_release, new_number
 )
 
 select
-    * exclude (new_number),
+    old_release,
+    new_release,
+    gene_count,
+    length_share,
+    overlap_share,
+    case when bool_and(length_share is not null) over so_far then length_ever / gene_count end
+        as length_cumulative,
+    case when bool_and(overlap_share is not null) over so_far then overlap_ever / gene_count end
+        as overlap_cumulative,
     case when length_cumulative is not null then sum(length_share) over so_far end as length_sum,
     case when overlap_cumulative is not null then sum(overlap_share) over so_far end as overlap_sum
 from shares

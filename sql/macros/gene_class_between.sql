@@ -10,8 +10,9 @@ with history as (
     from store.window_conflict(
         first_release, last_release, counting, tolerance, coding_partners, status_only
     )
-    where in_universe
+    where stays_coding
     group by gene_key
+    having count(*) = store.count_steps(first_release, last_release)
 )
 
 select

@@ -1,5 +1,5 @@
--- Both kinds of conflict for each gene in each step of a window. The universe is the genes that are
--- present and protein-coding throughout (Zhang et al. 2021, doi:10.1093/bib/bbaa081).
+-- Both kinds of conflict for each gene in each step of a window (Zhang et al. 2021,
+-- doi:10.1093/bib/bbaa081).
 create or replace macro store.window_conflict(
     first_release, last_release, counting, tolerance, coding_partners, status_only
 ) as table
@@ -26,8 +26,7 @@ select
     new_number,
     store.length_moved(old_length, new_length, tolerance) as length_changed,
     case when status_only then status_changed else overlap_changed end as overlap_changed,
-    count(*) filter (stays_coding) over (partition by gene_key) = (select count(*) from steps)
-        as in_universe
+    stays_coding
 from outcome
 join steps using (old_release, new_release)
 where presence = 'kept';

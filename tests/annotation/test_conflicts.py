@@ -59,10 +59,24 @@ def test_cumulative_shares_and_fates_follow_from_the_steps(chr22):
             list(changed.cummax(axis=1).mean())
         )
         assert list(cumulative[f"{kind}_sum"]) == pytest.approx(list(changed.mean().cumsum()))
+    shares = [f"{cumulative[f'{kind}_cumulative'].iloc[-1]:.1%}" for kind in ("length", "overlap")]
+    assert cumulative.attrs["summary"][-1].endswith("length {}, overlap {}.".format(*shares))
     later = steps[steps.new_release > "v33"]
     conflicted = (later.length_changed | later.overlap_changed).groupby(later.gene_id).any()
     fate = api.conflicts("v24", "v33", per="class", db=chr22).set_index("class")
     assert dict(fate.later_conflicted) == dict(conflicted.groupby(classes).sum())
+
+
+@pytest.fixture(scope="module")
+def reverted(tmp_path_factory):
+    db = tmp_path_factory.mktemp("reverted") / "kb.duckdb"
+    steady = [f"G2 chr1 + 301-400 {CODING}", f"G3 chr1 + 601-700 {CODING}", "L1 chr1 + 290-310"]
+    toy.load(db, "v20", f"G1 chr1 + 1-100 {CODING}", *steady)
+    toy.load(
+        db, "v21", f"G1 chr1 + 1-105 {CODING}", *steady, "L2 chr1 + 390-410", "L3 chr1 - 690-710"
+    )
+    toy.load(db, "v22", f"G1 chr1 + 1-100 {CODING}", *steady)
+    return db
 
 
 @pytest.mark.parametrize(
@@ -75,14 +89,8 @@ def test_cumulative_shares_and_fates_follow_from_the_steps(chr22):
         ({"status_only": True}, ["G3", "G4", "G4"]),
     ],
 )
-def test_options_and_a_reverted_change(db, options, expected):
-    steady = [f"G2 chr1 + 301-400 {CODING}", f"G3 chr1 + 601-700 {CODING}", "L1 chr1 + 290-310"]
-    toy.load(db, "v20", f"G1 chr1 + 1-100 {CODING}", *steady)
-    toy.load(
-        db, "v21", f"G1 chr1 + 1-105 {CODING}", *steady, "L2 chr1 + 390-410", "L3 chr1 - 690-710"
-    )
-    toy.load(db, "v22", f"G1 chr1 + 1-100 {CODING}", *steady)
-    classes = api.conflicts(20, 22, db=db, **options).sort_values("gene_id")["class"]
+def test_options_and_a_reverted_change(reverted, options, expected):
+    classes = api.conflicts(20, 22, db=reverted, **options).sort_values("gene_id")["class"]
     assert list(classes) == expected
 
 
