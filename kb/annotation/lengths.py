@@ -1,12 +1,13 @@
 """Gene lengths to match a table of counts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from types import SimpleNamespace
 
 from genekb import names, prose
 from genekb.answer import Answer
 from genekb.errors import GenekbError
-from genekb.warehouse import Connection, literal, scalar
+from genekb.warehouse import Connection, literal, records, scalar
 
 
 class Definition(StrEnum):
@@ -14,6 +15,7 @@ class Definition(StrEnum):
     BASIC = "basic"
     MEDIAN = "median"
     LONGEST = "longest"
+    COLLAPSED = "collapsed"
 
 
 _MEANINGS = {
@@ -21,25 +23,31 @@ _MEANINGS = {
     Definition.BASIC: "the distinct bases in the exons of a gene's basic transcripts",
     Definition.MEDIAN: "the spliced length of a gene's median transcript",
     Definition.LONGEST: "the spliced length of a gene's longest transcript",
+    Definition.COLLAPSED: (
+        "the bases of a gene in GTEx's collapsed model: its exons without retained-intron and "
+        "readthrough transcripts, less those shared with another gene on either strand"
+    ),
 }
+_WITHOUT = {
+    Definition.BASIC: "Without a basic transcript",
+    Definition.COLLAPSED: "Left out of the collapsed model",
+}
+_BLACKLISTED = ("v19", "v24", "v25")
 
 
 def lengths(
     con: Connection, release: str, definition: Definition, genes: Sequence[str] | None
 ) -> Answer:
-    is_union = definition == Definition.UNION
-    needed = "lengths" if is_union else "exons"
-    if not scalar(con, f"select has_{needed} from store.release where release = ?", release):
-        raise GenekbError(
-            f"{release} was loaded without {needed}. Load its GTF with `genekb build` or "
-            "`genekb ingest annotation FILE --replace`."
-        )
-    column = "exonic_length" if is_union else f"{definition}_length"
+    [loaded] = records(con.sql(f"from release where release = {literal(release)}"))
+    _check(loaded, definition)
+    column, join = "exonic_length", ""
+    if definition != Definition.UNION:
+        macro = "collapsed_lengths" if definition == Definition.COLLAPSED else "gene_lengths"
+        column = f"{definition}_length"
+        join = f"left join {macro}({literal(release)}) using (gene_id)"
     measured = f"""
         select gene_id, symbol, biotype, {column}, version, chrom
-        from gene_release
-        {"" if is_union else f"left join gene_lengths({literal(release)}) using (gene_id)"}
-        where release = {literal(release)}
+        from gene_release {join} where release = {literal(release)}
     """
     notes = ["Salmon, kallisto and RSEM use effective lengths, which differ by sample."]
     if genes is None:
@@ -51,11 +59,62 @@ def lengths(
             from resolved left join ({measured}) as measured using (gene_id) order by position
         """
     con.execute(f"create or replace temp table lengths as {query}")
-    if missing := scalar(con, f"select count(*) from lengths where {column} is null"):
-        notes.append(f"Not assessed in {release}: {prose.count(missing, 'gene')}.")
-    if scalar(con, "select scope != 'all' from store.scope where release = ?", release):
-        notes.append(
-            f"{release} as loaded lacks some kinds of gene. `genekb build` loads them all."
-        )
+    notes += _gaps(con, loaded, definition, column)
+    if definition == Definition.COLLAPSED:
+        notes += _unlike_gtex(con, loaded)
     summary = [f"{column} in {release} is {_MEANINGS[definition]}."]
     return Answer(con.table("lengths"), summary, notes)
+
+
+def _check(loaded: SimpleNamespace, definition: Definition) -> None:
+    is_union = definition == Definition.UNION
+    if not (loaded.has_lengths if is_union else loaded.has_exons):
+        lacking = "lengths" if is_union else "exons"
+    elif definition == Definition.COLLAPSED and loaded.scope != "all":
+        lacking = "some kinds of gene"
+    else:
+        return
+    instead = " `--definition union` gives the exon unions." * loaded.has_lengths
+    raise GenekbError(
+        f"{loaded.release} was loaded without {lacking}, so it has no {definition} lengths. Load "
+        f"its GTF with `genekb build` or `genekb ingest annotation FILE --replace`.{instead}"
+    )
+
+
+def _gaps(
+    con: Connection, loaded: SimpleNamespace, definition: Definition, column: str
+) -> Iterator[str]:
+    """Why some genes of the table `lengths` have none."""
+    gaps = con.sql(f"""
+        select held.gene_id is not null as is_held, count(*)
+        from lengths
+        left join (from gene_release where release = {literal(loaded.release)}) as held
+            using (gene_id)
+        where lengths.{column} is null and gene_id is not null
+        group by is_held
+    """)
+    missing = {is_held: prose.count(count, "gene") for is_held, count in gaps.fetchall()}
+    if True in missing:
+        why = _WITHOUT.get(definition, "Not assessed")
+        yield f"{why} in {loaded.release}, so with no length: {missing[True]}."
+    if False in missing:
+        yield (
+            f"Not in {loaded.release} as loaded, so with no length: {missing[False]}. "
+            "`genekb detect` tells which release a file comes from."
+        )
+    if loaded.scope != "all":
+        yield f"{loaded.release} as loaded lacks some kinds of gene. `genekb build` loads them all."
+
+
+def _unlike_gtex(con: Connection, loaded: SimpleNamespace) -> Iterator[str]:
+    if loaded.release in _BLACKLISTED:
+        yield f"In {loaded.release} GTEx also dropped a list of transcripts, which are kept here."
+    tagged = """
+        select 1 from store.transcript join store.release_transcript using (transcript_key)
+        where release = ? and contains(tags, 'readthrough_transcript') limit 1
+    """
+    if not scalar(con, tagged, loaded.release):
+        yield (
+            f"No transcript of {loaded.release} is tagged as a readthrough, so none was dropped. "
+            "GTEx used GENCODE's files, which have the tag; Ensembl's may not."
+        )

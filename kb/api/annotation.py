@@ -44,17 +44,24 @@ def conflicts(
 def lengths(
     release: str | int,
     *,
-    definition: str = "union",
+    definition: str | None = None,
     genes: "tables.Source | Iterable[str] | None" = None,
     column: str | None = None,
     sheet: str | None = None,
     db: FilePath | None = None,
 ) -> Answer:
-    """Gene lengths in a release: of every gene, or a row for each of `genes` (a file or names)."""
+    """Gene lengths in a release: of every gene, or a row for each of `genes` (a file or names).
+
+    `definition` is "union", "basic", "median", "longest" or "collapsed". By default it is the
+    union, or for a release named after GTEx its collapsed model.
+    """
     con = warehouse.read(db)
     asked = None if genes is None else tables.read_genes(genes, column=column, sheet=sheet)
-    found = measure(con, releases.loaded(con, release), choice(Definition, definition), asked)
-    return replace(found, notes=[*releases.resource_notes(release), *found.notes])
+    usual = Definition.COLLAPSED if str(release).lower().startswith("gtex-") else Definition.UNION
+    chosen = usual if definition is None else choice(Definition, definition)
+    found = measure(con, releases.loaded(con, release), chosen, asked)
+    caveats = [] if chosen == Definition.COLLAPSED else releases.resource_notes(release)
+    return replace(found, notes=[*caveats, *found.notes])
 
 
 def exons(release: str | int, *, db: FilePath | None = None) -> Any:

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.annotation.conflicts import Conflicts, Per
 from genekb.annotation.lengths import Definition
 from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli.present import run, show
 
 if TYPE_CHECKING:
     from genekb.cli.screen import Screen
@@ -70,10 +70,15 @@ def _draw(screen: "Screen", answer: Conflicts) -> None:
 
 
 def lengths(
+    context: Context,
     release: Annotated[str, Argument(help="The release that the reads were counted on.")],
     definition: Annotated[
-        Definition, Option(help="The union of all or of basic exons, or one transcript's length.")
-    ] = Definition.UNION,
+        Definition | None,
+        Option(
+            help="The union of all or of basic exons, one transcript's length, or GTEx's collapsed "
+            "model. The union, unless the release is named after GTEx."
+        ),
+    ] = None,
     genes: options.Genes = None,
     column: options.Column = None,
     sheet: options.Sheet = None,
@@ -85,7 +90,4 @@ def lengths(
 
     Example: `genekb lengths v44 --genes counts.tsv -o lengths.tsv`
     """
-    answer = api.lengths.answer(
-        release, definition=definition, genes=genes, column=column, sheet=sheet, db=db
-    )
-    show(answer, format, output)
+    run(api.lengths, context)
