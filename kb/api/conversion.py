@@ -1,6 +1,7 @@
 """Moving files between releases, and the genes that can be compared across them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from genekb import releases, tables, warehouse
@@ -65,4 +66,5 @@ def comparable(
     asked = None if genes is None else tables.read_genes(genes, column=column, sheet=sheet)
     mode = releases.counting_for(counting, *chosen)
     loaded = [releases.loaded(con, name) for name in chosen]
-    return comparing.comparable(con, loaded, float(tolerance), mode, asked)
+    found = comparing.comparable(con, loaded, float(tolerance), mode, asked)
+    return replace(found, notes=[*releases.resource_notes(*chosen), *found.notes])

@@ -1,12 +1,14 @@
 """The genes whose values can be compared across releases."""
 
 from collections.abc import Sequence
+from types import SimpleNamespace
 
 from genekb import names, prose
+from genekb.annotation.diff import check_tolerance
 from genekb.answer import Answer
 from genekb.errors import GenekbError
 from genekb.releases import Counting
-from genekb.warehouse import Connection, literal, quoted, records, scalar
+from genekb.warehouse import Connection, literal, quoted, records
 
 
 def comparable(
@@ -19,8 +21,7 @@ def comparable(
     releases = list(dict.fromkeys(releases))
     if len(releases) < 2:
         raise GenekbError("Name two or more different releases, such as v28 v38 v44.")
-    if not tolerance >= 0:
-        raise GenekbError(f"The tolerance is a share of length, such as 0.1, not {tolerance}.")
+    check_tolerance(tolerance)
     chosen = f"[{', '.join(map(literal, releases))}]"
     ids = ", ".join(f"ids[{i}] as {quoted(f'id_{name}')}" for i, name in enumerate(releases, 1))
     query = f"""
@@ -29,23 +30,23 @@ def comparable(
         order by gene_id
     """
     con.execute(f"create or replace temp table comparable as {query}", [tolerance, counting.value])
-    notes = [] if genes is None else _keep(con, genes, releases)
-    sources = f"select source, origin, sha256 from source where source in {chosen} order by source"
-    facts = {"sources": [vars(source) for source in records(con.sql(sources))]}
+    notes = [] if genes is None else _keep(con, genes, chosen)
+    checksums = (
+        f"select source, origin, sha256 from source where source in {chosen} order by source"
+    )
+    sources = records(con.sql(checksums))
+    notes += [*_notes(con, chosen), *_checksums(sources)]
     summary = _summary(con, releases, tolerance, counting)
-    return Answer(con.table("comparable"), summary, notes + _notes(con, chosen), facts)
+    return Answer(con.table("comparable"), summary, notes, {"sources": list(map(vars, sources))})
 
 
-def _keep(con: Connection, genes: Sequence[str], releases: Sequence[str]) -> list[str]:
+def _keep(con: Connection, genes: Sequence[str], chosen: str) -> list[str]:
     """Cut the table down to a row for each of some names."""
     notes = names.problems(names.resolve(con, genes))
-    chosen = f"[{', '.join(map(literal, releases))}]"
-    newest = scalar(
-        con,
-        f"select arg_max(release, recency) from store.ordered_release where release in {chosen}",
+    newest = (
+        f"select arg_max(release, recency) from store.ordered_release where release in {chosen}"
     )
-    con.execute(
-        """
+    con.execute(f"""
         create or replace temp table comparable as
         select
             input,
@@ -57,12 +58,10 @@ def _keep(con: Connection, genes: Sequence[str], releases: Sequence[str]) -> lis
                 end as reason
             )
         from resolved
-        left join genes_in_release(?) as newest using (gene_id)
-        left join comparable as found on found.gene_id = coalesce(target_id, resolved.gene_id)
+        left join store.lineage(({newest})) as lineage on own_id = resolved.gene_id
+        left join comparable as found on found.gene_id = lineage.gene_id
         order by position
-        """,
-        [newest],
-    )
+    """)
     return notes
 
 
@@ -80,14 +79,15 @@ def _summary(
             from comparable
         """)
     )
-    same = f"within {tolerance:.0%} of one length" if tolerance else "of one length"
+    same = f"within {100 * tolerance:g}% of one length" if tolerance else "of one length"
     summary = [
         f"Of {prose.count(found.genes, 'gene')}, {found.matched:,} match one to one across "
         f"{prose.series(releases)}, and {found.same_length:,} of those are {same}."
     ]
     if found.comparable or not found.open:
         summary.append(
-            f"Comparable, with the same neighbours too ({counting} counting): {found.comparable:,}."
+            f"Comparable, with the same neighbours and forecast count too ({counting} counting): "
+            f"{found.comparable:,}."
         )
     if found.open:
         summary.append(f"Not assessed in full, with no change seen: {found.open:,}.")
@@ -107,3 +107,8 @@ def _notes(con: Connection, chosen: str) -> list[str]:
             f"{prose.series(partial)}. `genekb build` loads them."
         )
     return [*notes, "This holds for these releases only: any gene may change in a later one."]
+
+
+def _checksums(sources: Sequence[SimpleNamespace]) -> list[str]:
+    begun = [f"{source.sha256[:12]} ({source.source})" for source in sources if source.sha256]
+    return [f"The sources' SHA-256 begin {prose.series(begun)}; JSON has them whole."] * bool(begun)

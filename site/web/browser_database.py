@@ -10,9 +10,11 @@ from genekb.warehouse.connection import STORAGE_VERSION
 
 _EMPTIED = ("store.transcript", "store.release_transcript", "store.footprint")
 # The public views and macros that therefore answer less here, and what they give.
-WITHOUT_EXONS = dict.fromkeys(["exon", "transcript", "common_exons", "gene_lengths"], "no rows")
+WITHOUT_EXONS = dict.fromkeys(
+    ["exon", "transcript", "common_exons", "gene_lengths", "collapsed_lengths"], "no rows"
+)
 WITHOUT_EXONS |= dict.fromkeys(
-    ["annotation_diff", "gene_audit"],
+    ["annotation_diff", "gene_audit", "comparable_genes"],
     "a count forecast only between adjacent releases",
 )
 

@@ -59,7 +59,8 @@ def test_real_genes_agree_with_their_lengths_and_overlaps(chr22, counting):
     found = api.comparable(*chosen, counting=counting, db=chr22)
     comparable = set(found.gene_id[found.is_comparable.fillna(False)])
     assert len(comparable) > 300
-    assert comparable == same - set(found.gene_id[found.reason.isin(["merged", "split"])])
+    others = found.reason.isin(["merged", "split", "count changed"])
+    assert comparable == same - set(found.gene_id[others])
 
 
 def test_the_starter_calls_nothing_comparable_without_exons():
@@ -74,3 +75,24 @@ def test_bad_requests(genekb, moved):
     assert genekb("comparable", "v30", "v44", "--db", moved).refused("v44 is not loaded")
     with pytest.raises(duckdb.Error, match="v44 is not loaded"):
         toy.query(moved, "from comparable_genes(['v30', 'v44'])")
+
+
+def test_a_partner_that_takes_more_of_a_gene_rules_it_out(db):
+    for release, start in [("v30", 991), ("v31", 901), ("v32", 901)]:
+        toy.load(db, release, "G1 chr1 + 1-1000", f"G2 chr1 + {start}-2000", "G3 chr2 + 1-500")
+    for chosen in [("v30", "v32"), ("v30", "v31", "v32")]:
+        found = api.comparable(*chosen, db=db)
+        assert list(found.reason.fillna("")) == ["count changed", "length changed", ""]
+        assert list(found.is_comparable) == [False, False, True]
+    assert api.comparable("v30", "v32", tolerance=0.2, db=db).is_comparable.all()
+    view = "select reason from comparable_gene where gene_id = 'G1'"
+    assert toy.query(db, view) == [("count changed",)]
+
+
+def test_two_releases_agree_with_their_diff(chr22):
+    changes = api.sql("from annotation_diff('v24', 'v34')", db=chr22).set_index("gene_id")
+    found = api.comparable("v24", "v34", db=chr22).set_index("gene_id")
+    kept = changes.loc[found.index[found.is_one_to_one.fillna(False)]].query("presence == 'kept'")
+    moved = kept.length_changed | kept.overlap_changed | kept.count_changed
+    assert list(found.is_comparable[kept.index]) == list(~moved)
+    assert "count changed" in set(found.reason)

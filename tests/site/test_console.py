@@ -21,8 +21,9 @@ NAMES = ["CHEK2", "5-Sep", "MIF", "GSTT2B", "APOBEC3B", "ENST00000216181", "4282
 MACRO_CALLS = {
     "annotation_diff": "'v33', 'v34'",
     "class_fate": "'v24', 'v33', 'v45'",
+    "collapsed_lengths": "'v34'",
     "common_exons": [CHEK2],
-    "comparable_genes": ["v24", "v34", "v45"],
+    "comparable_genes": ["v33", "v34", "v41"],
     "cumulative_conflict_between": "'v24', 'v45', counting := 'unstranded'",
     "gene_audit": f"{NAMES}, 'v34', 'v41'",
     "gene_class_between": "'v26', 'v41', tolerance := 0.1",
