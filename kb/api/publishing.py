@@ -7,13 +7,14 @@ from pathlib import Path
 from genekb import prose, tables, warehouse
 from genekb.answer import Answer
 from genekb.api.twin import Twin, choice
-from genekb.folders import FilePath, scratch_folder
+from genekb.folders import FilePath
+from genekb.site.web import console, server
 from genekb.site.web import folder as site_folder
-from genekb.site.web import server
-from genekb.site.web.build import write_site
+from genekb.site.web.build import Progress, write_site
 from genekb.site.web.publication import Publication, Terms, publishable
 from genekb.site.web.selection import choose_genes
-from genekb.site.web.site import Progress
+from genekb.site.web.site import Folder, Site
+from genekb.site.web.workspace import workspace
 
 
 @Twin
@@ -32,19 +33,22 @@ def site(
     With `genes` (a file or names) or `biotypes`, only the genes that either names get a page.
     """
     target = Path(folder).expanduser()
-    accepted = [choice(Terms, terms) for terms in accept_terms]
+    accepted = [choice(Terms, terms) for terms in _several(accept_terms)]
     site_folder.check(target)
     listed = None if genes is None else tables.read_genes(genes)
-    publication = publishable(warehouse.read(db), list(include), accepted)
-    paged, notes = choose_genes(publication.con, listed, list(biotypes))
-    notes += write_site(target, publication, paged, on_progress)
+    with workspace() as scratch, warehouse.read(db) as loaded:
+        publication = publishable(loaded, scratch, _several(include), accepted)
+        with publication.con:
+            paged, notes = choose_genes(publication.con, listed, _several(biotypes))
+            with site_folder.replacing_site(target) as draft:
+                write_site(Site(Folder(draft, scratch), publication, paged), on_progress)
     left_out = publication.withheld
     columns = {
         "withheld": [item.name for item in left_out],
         "reason": [item.reason() for item in left_out],
         "published_by": [item.option() for item in left_out],
     }
-    warehouse.load_columns(publication.con, "left_out", columns)
+    warehouse.load_columns(con := warehouse.session(), "left_out", columns)
     told = [
         f"Left out {item.name}: {item.reason()}. {item.option()} publishes it." for item in left_out
     ]
@@ -53,7 +57,7 @@ def site(
         f"Wrote a site with {prose.count(len(paged), 'gene page')}. "
         f"Open {(target / 'index.html').resolve().as_uri()}",
     ]
-    return Answer(publication.con.table("left_out"), summary, notes)
+    return Answer(con.table("left_out"), summary, notes + console.notes())
 
 
 def serve_site(
@@ -69,11 +73,20 @@ def serve_site(
 
     The pages lie in a temporary folder, where they cannot be published by mistake.
     """
-    preview = scratch_folder() / "preview"
-    with server.listen(preview, port) as listener, suppress(KeyboardInterrupt):
-        everything = Publication(warehouse.read(db))
+    with (
+        suppress(KeyboardInterrupt),
+        workspace() as scratch,
+        server.listen(preview := scratch / "preview", port) as listener,
+    ):
         listed = None if genes is None else tables.read_genes(genes)
-        paged, _ = choose_genes(everything.con, listed, list(biotypes))
-        write_site(preview, everything, paged, on_progress, is_private=True)
+        with warehouse.read(db) as con:
+            paged, _ = choose_genes(con, listed, _several(biotypes))
+            folder = Folder(preview, scratch, is_private=True)
+            write_site(Site(folder, Publication(con), paged), on_progress)
         on_ready(server.address(listener))
         listener.serve_forever()
+
+
+def _several(names: Iterable[str]) -> list[str]:
+    """One name alone is not a list of its letters."""
+    return [names] if isinstance(names, str) else list(names)

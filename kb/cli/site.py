@@ -52,6 +52,7 @@ def site(
     """
     if folder is None and not serve:
         raise GenekbError("Name a folder for the site, or give --serve to preview it.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
     if folder is not None:
         with progress_bar("Writing the site") as advance:
             answer = api.site.answer(
@@ -65,7 +66,6 @@ def site(
             )
         show(answer, format, output, lambda screen: screen.say(*answer.summary))
     if serve:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that its pages are deleted
         with progress_bar("Writing the site") as advance:
             api.serve_site(
                 port=port,

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from genekb import sql, warehouse
 from genekb.site.web import addresses
-from genekb.warehouse import Connection, literal
+from genekb.warehouse import Connection, literal, quoted
 from genekb.warehouse.connection import STORAGE_VERSION
 
-_EMPTIED = ("store.transcript", "store.release_transcript", "store.footprint")
 # The public views and macros that therefore answer less here, and what they give.
 WITHOUT_EXONS = dict.fromkeys(
     ["exon", "transcript", "common_exons", "gene_lengths", "collapsed_lengths"], "no rows"
@@ -18,11 +17,14 @@ WITHOUT_EXONS |= dict.fromkeys(
     "a count forecast only between adjacent releases",
 )
 
-# A gene seldom changes, so with its releases side by side most columns are long runs of one value.
-_ORDER = {
-    "store.release_gene": "gene_key, release",
-    "store.overlap": "gene_key, partner_key, release",
-    "store.step": "gene_key, old_release",
+# Which rows cross, and in what order. A gene seldom changes, so with its releases side by side most
+# columns are long runs of one value.
+_ROWS = {
+    **dict.fromkeys(["store.transcript", "store.release_transcript", "store.footprint"], "limit 0"),
+    "store.gene": "semi join original.store.latest_gene using (gene_key)",  # not a removed source's
+    "store.release_gene": "order by gene_key, release",
+    "store.overlap": "order by gene_key, partner_key, release",
+    "store.step": "order by gene_key, old_release",
 }
 
 
@@ -38,18 +40,19 @@ def write_database(path: Path, source: Connection, paged: Collection[str]) -> No
             create schema store
         """)
         for definition in sql.definitions():
-            is_table = definition.folder in ("tables", "derived")
-            con.execute(_copy(definition.name) if is_table else definition.statements)
+            _define(con, definition)
         genes = sorted(paged)
         pages = {"gene_id": genes, "address": [addresses.gene(gene) for gene in genes]}
         warehouse.load_columns(con, "paged", pages)
         con.execute("create table store.gene_page as from paged; checkpoint browser")
 
 
-def _copy(table: str) -> str:
-    rows = f"from original.{table}"
-    if table in _EMPTIED:
-        rows += " limit 0"
-    elif table in _ORDER:
-        rows += f" order by {_ORDER[table]}"
-    return f"create table {table} as {rows}"
+def _define(con: Connection, definition: sql.Definition) -> None:
+    table, columns = definition.name, "*"
+    if definition.folder != "derived":
+        con.execute(definition.statements)
+    if definition.folder == "tables":  # a column that was added by hand stays behind
+        columns = ", ".join(map(quoted, con.table(table).columns))
+    if definition.folder in ("tables", "derived"):
+        rows = f"select {columns} from original.{table} {_ROWS.get(table, '')}"
+        con.execute(f"create or replace table {table} as {rows}")

@@ -1,14 +1,37 @@
 """Writing a whole site."""
 
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import as_completed
+from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
+
+from genekb import warehouse
+from genekb.errors import GenekbError
 from genekb.site.environment import STATIC
-from genekb.site.web import console, gene_pages, gene_sets, home, rankings, reference, search, steps
-from genekb.site.web.folder import replacing_site
-from genekb.site.web.publication import Publication
-from genekb.site.web.site import Folder, Progress, Site
+from genekb.site.web import (
+    console,
+    gene_pages,
+    gene_sets,
+    home,
+    rankings,
+    reference,
+    search,
+    steps,
+    workers,
+)
+from genekb.site.web.publication import Publication, Withheld
+from genekb.site.web.site import Folder, Site
+
+Progress = Callable[[int, int], None]
+"""Told how many gene pages are written, and of how many."""
+
+Part = Callable[[Site], int | None]
+"""Writes its own files. A batch of genes gives its number of pages."""
+
+_WORTH_WORKERS = 50_000  # genes × releases; less is written sooner than workers start
 
 
 def _assets(site: Site) -> None:
@@ -16,31 +39,55 @@ def _assets(site: Site) -> None:
     site.folder.file(".nojekyll").touch()  # or GitHub Pages would process every page
 
 
-# Each writes its own pages and files.
-PARTS: list[Callable[[Site], None]] = [
-    _assets,
-    home.write,
-    console.write,
+# The longest first, so that no worker is left with one of them at the end.
+PARTS: list[Part] = [
     steps.write,
-    gene_sets.write,  # fills site.sets_of
-    rankings.write,
+    console.write,
     reference.write,
     search.write,
-    gene_pages.write,  # last, as it fills the progress bar
+    rankings.write,
+    home.write,
+    _assets,
 ]
 
 
-def write_site(
-    folder: Path,
-    publication: Publication,
-    paged: Collection[str],
-    on_progress: Progress,
-    *,
-    is_private: bool = False,
-) -> list[str]:
-    """Replace the site in `folder`, and give what the parts have to tell the user."""
-    with replacing_site(folder) as draft:
-        site = Site(Folder(draft, is_private), publication, paged, on_progress, notes=[])
-        for write in PARTS:
-            write(site)
-    return site.notes
+@dataclass(frozen=True)
+class _Order:
+    """A `Site` in a form that can be sent to a worker."""
+
+    folder: Folder
+    warehouse_file: Path
+    withheld: Sequence[Withheld]
+    paged: Collection[str]
+
+    def run(self, part: Part, threads: int = 1) -> int:
+        """A connection to each part returns its memory when the part ends."""
+        with warehouse.attach_for_reading(self.warehouse_file) as con:
+            con.execute(f"set threads = {threads}")
+            return part(Site(self.folder, Publication(con, self.withheld), self.paged)) or 0
+
+
+def write_site(site: Site, on_progress: Progress) -> None:
+    done = 0
+    try:
+        for pages in filter(None, _written(site)):
+            on_progress(done := done + pages, len(site.paged))
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise GenekbError(
+            f"Cannot write in {site.folder.scratch.parent}: {str(error).splitlines()[0]}. Free "
+            "some space there, or set TMPDIR to another folder."
+        ) from error
+
+
+def _written(site: Site) -> Iterator[int]:
+    order = _Order(site.folder, warehouse.file_of(site.con), site.publication.withheld, site.paged)
+    size = warehouse.scalar(site.con, "select sum(gene_count) from release")
+    if size < _WORTH_WORKERS or workers.available() == 1:
+        parts = [*PARTS, *gene_pages.batches(site, gene_sets.write(site))]
+        yield from (order.run(part, workers.available()) for part in parts)
+        return
+    with workers.pool(site.folder.scratch) as pool:
+        jobs = [pool.submit(order.run, part) for part in PARTS]
+        batches = gene_pages.batches(site, gene_sets.write(site))
+        jobs += [pool.submit(order.run, batch) for batch in batches]
+        yield from (job.result() for job in as_completed(jobs))

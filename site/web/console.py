@@ -3,11 +3,9 @@
 import tomllib
 from itertools import permutations
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from genekb import contents
 from genekb.annotation.diff_words import mismatches
-from genekb.folders import scratch_folder
 from genekb.releases import Counting
 from genekb.site.table import Table
 from genekb.site.web import engine
@@ -37,17 +35,21 @@ def write(site: Site) -> None:
     site.folder.page("check.html", "check.html", "Check my list", **_choices(site), **shared)
 
 
+def notes() -> list[str]:
+    """What to tell the publisher."""
+    missing = (
+        '"Check my list" and the SQL console are off, as they need DuckDB-Wasm. To add them, '
+        f"run `{engine.INSTALL}` in this folder, and write the site again."
+    )
+    return [] if engine.find() else [missing]
+
+
 def _write_downloads(site: Site) -> dict[str, object] | None:
     """What a page must fetch before its first query."""
     if (modules := engine.find()) is None:
-        site.notes.append(
-            '"Check my list" and the SQL console are off, as they need DuckDB-Wasm. To add them, '
-            f"run `{engine.INSTALL}` in this folder, and write the site again."
-        )
         return None
-    with TemporaryDirectory(dir=scratch_folder()) as scratch:
-        write_database(database := Path(scratch) / "warehouse.duckdb", site.con, site.paged)
-        data = engine.write_parts(database, site.folder)
+    write_database(database := site.folder.scratch / "browser.duckdb", site.con, site.paged)
+    data = engine.write_parts(database, site.folder)
     program = engine.install(modules, site.folder)
     size = sum(site.folder.file(part).stat().st_size for part in program + data)
     return {"program": program, "data": data, "bytes": size}

@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import filelock
 
 from genekb import prose
 from genekb.errors import GenekbError
-from genekb.folders import replacing
-
-MANIFEST = ".genekb-site"  # marks the folder as ours, and lists the files that are
-_DRAFT = ".genekb-draft"
+from genekb.site.web import swap
+from genekb.site.web.swap import MANIFEST, READY, REPLACED, WORK
 
 
 def check(folder: Path) -> None:
@@ -19,11 +21,12 @@ def check(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise GenekbError(f"{folder} is a file. Name a new or empty folder for the site.")
     with _explained(folder):
-        if folder.exists() and not (folder / MANIFEST).is_file() and any(folder.iterdir()):
-            raise GenekbError(
-                f"{folder} holds files that `genekb site` did not write, so it is left as it is. "
-                "Name a new or empty folder."
-            )
+        held = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
+    if held and not held & {MANIFEST, WORK}:
+        raise GenekbError(
+            f"{folder} holds files that `genekb site` did not write, so it is left as it is. "
+            "Name a new or empty folder."
+        )
 
 
 @contextmanager
@@ -33,57 +36,72 @@ def replacing_site(folder: Path) -> Iterator[Path]:
     Files that the user added, such as CNAME or .git, stay.
     """
     check(folder)
-    draft = folder / _DRAFT
-    with _explained(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / MANIFEST).touch()
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
+    with _explained(folder), _locked(folder):
+        _settle(folder)  # what a killed run left
         try:
+            (draft := folder / WORK / "new").mkdir()
             yield draft
-            _move_in(draft, folder)
+            _commit(draft, folder)
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            _settle(folder)
 
 
-def files_in(folder: Path) -> set[str]:
-    """Relative paths with forward slashes. Links to folders are not followed."""
-    return {
-        prefix + name
-        for parent, _, names in os.walk(folder)
-        for prefix in [f"{Path(parent).relative_to(folder).as_posix()}/".removeprefix("./")]
-        for name in names
-    }
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    (folder / WORK).mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(path := folder / WORK / "lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise GenekbError(
+            f"Another `genekb site` is writing in {folder}. Try again when it has finished."
+        ) from None
+    try:
+        with lock:
+            yield
+    finally:
+        with suppress(OSError):
+            path.unlink(missing_ok=True)
+            path.parent.rmdir()
 
 
-def _move_in(draft: Path, folder: Path) -> None:
-    new, present = files_in(draft), files_in(folder)
-    old = present & set((folder / MANIFEST).read_text(encoding="utf-8").splitlines())
-    if taken := sorted(new & present - old):
+def _commit(draft: Path, folder: Path) -> None:
+    """Do all that can fail or needs room. The last rename binds this run, or the next, to swap."""
+    new, old = _held(draft, draft), swap.listed(folder / MANIFEST)
+    users = _held(folder, draft) - swap.with_folders(old)
+    theirs = {name for name in users if not (name.endswith("/") and name in new)}
+    places = {name.rstrip("/") for name in new}
+    if taken := sorted(name for name in theirs if name.rstrip("/") in places):
         raise GenekbError(
             f"The site would overwrite {prose.series(taken)} in {folder}, which `genekb site` did "
             "not write. Move them, or name another folder."
         )
-    _record(folder, old | new)  # so that a run that is killed here can be repeated
-    for name in old - new:
-        (folder / name).unlink()
-    _merge(draft, folder)
-    _record(folder, new)
+    files = sorted(name for name in new if not name.endswith("/"))
+    (draft / MANIFEST).write_text("\n".join(files), encoding="utf-8")
+    (folder / REPLACED).write_text("\n".join(old), encoding="utf-8")
+    draft.rename(folder / READY)
 
 
-def _merge(source: Path, target: Path) -> None:
-    """A folder that `target` lacks moves whole, which saves a rename for every gene."""
-    for entry in list(os.scandir(source)):
-        place = target / entry.name
-        if entry.is_dir() and place.exists():
-            _merge(Path(entry), place)
-        else:
-            Path(entry).replace(place)
+def _held(folder: Path, draft: Path) -> set[str]:
+    """What `folder` has at its top, and inside those of its folders that the draft has too."""
+    top = swap.entries(folder)
+    shared = [name for name in top if name.endswith("/") and (draft / name).is_dir()]
+    return {*top, *(name for prefix in shared for name in swap.entries(folder, prefix))}
 
 
-def _record(folder: Path, names: set[str]) -> None:
-    with replacing(folder / MANIFEST) as manifest:
-        manifest.write_text("\n".join(sorted(names)), encoding="utf-8")
+def _settle(folder: Path) -> None:
+    """Swap in a site that is ready, and only then delete the rest of the work."""
+    if (folder / READY).exists():
+        command = [sys.executable, "-I", "-S", swap.__file__, str(folder)]
+        swapping = subprocess.Popen(command, start_new_session=True)  # out of Ctrl+C's reach
+        try:
+            swapping.wait()
+        finally:
+            if number := swapping.wait():
+                raise OSError(number, os.strerror(number))
+    for name in ("new", "old"):
+        with suppress(FileNotFoundError):
+            shutil.rmtree(folder / WORK / name)
+    (folder / REPLACED).unlink(missing_ok=True)
 
 
 @contextmanager

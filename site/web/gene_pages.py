@@ -1,18 +1,15 @@
-"""A page for each gene, written in batches by worker processes."""
+"""A page for each gene, written in batches."""
 
 import gc
 import re
 import shlex
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import as_completed
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import loky
 from markupsafe import Markup
 
 from genekb import warehouse
@@ -20,7 +17,7 @@ from genekb.prior import PUBLISHED
 from genekb.prior import card as de_prior
 from genekb.site.charts import Axis, Chart, Series, lines
 from genekb.site.environment import environment, shown
-from genekb.site.web import addresses, dataset_ranks, dossiers, eras
+from genekb.site.web import addresses, dataset_ranks, dossiers, eras, workers
 from genekb.site.web.addresses import Link
 from genekb.site.web.dossiers import Dossier, Structures
 from genekb.site.web.site import Folder, Site
@@ -28,31 +25,39 @@ from genekb.site.web.verdicts import verdicts
 
 # A query scans whole tables, so batches are as large as memory allows.
 _ROWS_IN_MEMORY = 256_000  # genes × releases, over all workers
-_MOST_WORKERS = 4
+
+
+def batches(site: Site, sets_of: Mapping[str, Sequence[Link]]) -> list[Callable[[Site], int]]:
+    """Each writes some of the pages, and gives their number."""
+    genes = sorted(site.paged)
+    releases = warehouse.scalar(site.con, "select count(*) from release")
+    size = _ROWS_IN_MEMORY // workers.available() // max(releases, 25)
+    return [
+        partial(_write, {gene: sets_of.get(gene, ()) for gene in genes[start : start + size]})
+        for start in range(0, len(genes), size)
+    ]
+
+
+def _write(sets_of: Mapping[str, Sequence[Link]], site: Site) -> int:
+    gc.disable()  # it would walk millions of rows again and again, and find no cycle
+    try:
+        writer = _Writer(
+            site.folder, site.paged, dataset_ranks.datasets(site.con), _withheld_evidence(site)
+        )
+        batch, structures = dossiers.fetch(site.con, list(sets_of))
+        for dossier in batch:
+            writer._page(dossier, structures, sets_of[dossier.card.gene.gene_id])
+    finally:
+        gc.enable()
+    return len(sets_of)
 
 
 @dataclass(frozen=True)
 class _Writer:
-    """What every batch needs, in a form that can be sent to a worker."""
-
-    warehouse_file: Path
     folder: Folder
     paged: Collection[str]
     datasets: Sequence[dataset_ranks.Dataset]
     withheld: Mapping[str, str]
-
-    def write(self, sets_of: Mapping[str, Sequence[Link]], threads: int) -> int:
-        """Write the pages of the genes that key `sets_of`."""
-        gc.disable()  # it would walk millions of rows again and again, and find no cycle
-        try:
-            with warehouse.attach_for_reading(self.warehouse_file) as con:
-                con.execute(f"set threads = {threads}")
-                batch, structures = dossiers.fetch(con, list(sets_of))
-            for dossier in batch:
-                self._page(dossier, structures, sets_of[dossier.card.gene.gene_id])
-        finally:
-            gc.enable()
-        return len(sets_of)
 
     @cached_property
     def _fragments(self) -> dict[str, Callable[..., Markup]]:
@@ -96,39 +101,6 @@ class _Writer:
             span=eras.span,
             factor_cell=_factor_cell,
         )
-
-
-def write(site: Site) -> None:
-    genes = sorted(site.paged)
-    rows = _ROWS_IN_MEMORY // min(loky.cpu_count(), _MOST_WORKERS)
-    size = rows // max(warehouse.scalar(site.con, "select count(*) from release"), 25)
-    batches = [
-        {gene_id: site.sets_of.get(gene_id, ()) for gene_id in genes[start : start + size]}
-        for start in range(0, len(genes), size)
-    ]
-    writer = _Writer(
-        warehouse.file_of(site.con),
-        site.folder,
-        site.paged,
-        dataset_ranks.datasets(site.con),
-        _withheld_evidence(site),
-    )
-    done = 0
-    for written in _written(writer, batches):
-        site.on_progress(done := done + written, len(genes))
-
-
-def _written(writer: _Writer, batches: Sequence[Mapping[str, Sequence[Link]]]) -> Iterator[int]:
-    workers = min(loky.cpu_count(), _MOST_WORKERS, len(batches))
-    if workers == 1:
-        yield from (writer.write(batch, loky.cpu_count()) for batch in batches)
-        return
-    pool = loky.ProcessPoolExecutor(workers)
-    try:
-        for job in as_completed([pool.submit(writer.write, batch, 1) for batch in batches]):
-            yield job.result()
-    finally:
-        pool.shutdown(kill_workers=True)
 
 
 def _withheld_evidence(site: Site) -> dict[str, str]:

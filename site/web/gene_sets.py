@@ -1,6 +1,7 @@
 """A page for each gene set and signature, and their index."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from types import SimpleNamespace
@@ -12,7 +13,7 @@ from genekb.signatures.finding import catalogue
 from genekb.site.report import Count, Section, Table
 from genekb.site.web import addresses
 from genekb.site.web.addresses import Link
-from genekb.site.web.rankings import evidence_table
+from genekb.site.web.rankings import EVIDENCE, evidence_table
 from genekb.site.web.site import Site
 from genekb.warehouse import load_columns, records
 
@@ -54,9 +55,17 @@ class GeneSet(NamedTuple):
     members: Sequence[tuple[str, str | None]]
     stability: float | None = None
 
+    def address(self) -> str:
+        return addresses.gene_set(self.source, self.name)
 
-def write(site: Site) -> None:
-    genes = {gene.gene_id: gene for gene in records(site.con.sql("from gene_summary"))}
+    def gene_ids(self) -> list[str]:
+        return list(dict.fromkeys(gene_id for _, gene_id in self.members if gene_id))
+
+
+def write(site: Site) -> dict[str, list[Link]]:
+    """Gives the pages of the sets that hold each gene."""
+    summaries = site.con.sql(f"select {EVIDENCE} from gene_summary")
+    genes = {gene.gene_id: gene for gene in records(summaries)}
     sets = [*_catalogued(site), *map(GeneSet._make, site.con.sql(_SETS).fetchall())]
     rows = [_write_set(site, one, genes) for one in sets]
     index = Table(
@@ -66,7 +75,7 @@ def write(site: Site) -> None:
         category="kind",
         styles={"steady": "percent"},
         headings=_SCORES,
-        links={"set": [addresses.gene_set(one.source, one.name) for one in sets]},
+        links={"set": [one.address() for one in sets]},
     )
     guide = (
         "Steady is the share of its assessed genes whose annotation is. Stability runs from 0 to "
@@ -80,6 +89,12 @@ def write(site: Site) -> None:
         [Section("", [index, guide])],
         withheld=_withheld(site, site.publication.sets_notice()),
     )
+    sets_of = defaultdict(list)
+    for one in sets:
+        link = Link(one.name, one.address())
+        for gene_id in one.gene_ids():
+            sets_of[gene_id].append(link)
+    return sets_of
 
 
 def _withheld(site: Site, *more: str | None) -> str | None:
@@ -106,10 +121,7 @@ def _catalogued(site: Site) -> Iterator[GeneSet]:
 
 def _write_set(site: Site, one: GeneSet, genes: Mapping[str, SimpleNamespace]) -> dict[str, object]:
     """Write its page, and give its row of the index."""
-    address = addresses.gene_set(one.source, one.name)
-    found = [genes[gene_id] for gene_id in dict.fromkeys(g for _, g in one.members if g)]
-    for gene in found:
-        site.sets_of.setdefault(gene.gene_id, []).append(Link(one.name, address))
+    found = [genes[gene_id] for gene_id in one.gene_ids()]
     steady = _mean([gene.is_steady for gene in found])
     prior = _mean([gene.de_prior for gene in found])
     is_shown = {
@@ -126,7 +138,7 @@ def _write_set(site: Site, one: GeneSet, genes: Mapping[str, SimpleNamespace]) -
     found.sort(key=lambda gene: (gene.is_steady is not False, -(gene.largest_move or 0)))
     audit = f"`genekb audit {shlex.quote(one.name)}` weighs it between any two releases."
     site.article(
-        address,
+        one.address(),
         one.name,
         list(_lead(one)),
         [

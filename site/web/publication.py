@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from genekb import prose, sources, sql, warehouse
 from genekb.errors import GenekbError
-from genekb.warehouse import Connection, literal, quoted
+from genekb.warehouse import Connection, quoted
+from genekb.warehouse.draft import draft
 
 
 class Terms(StrEnum):
@@ -29,8 +31,18 @@ _REASONS = {
     Terms.GPL_3: "it is under GPL-3",
     Terms.KEGG_BIOCARTA: "their owners restrict redistribution",
 }
-_RESTRICTED_SETS = "KEGG and BioCarta sets"
-_SLOW = ("footprint", "step", "step_count")  # derived tables that keep what is still valid
+
+_PUBLIC_RELATIONS = """
+    select kind, name
+    from (
+        select database_name, schema_name, 'view' as kind, view_name as name from duckdb_views()
+        union
+        select database_name, schema_name, 'macro' || if(function_type = 'macro', '', ' table'),
+            function_name
+        from duckdb_functions()
+    )
+    where database_name = 'warehouse' and schema_name = 'main'
+"""
 
 
 class Withheld(NamedTuple):
@@ -83,10 +95,38 @@ class Publication:
 
 
 def publishable(
-    con: Connection, include: Collection[str] = (), accepted: Collection[Terms] = ()
+    con: Connection, scratch: Path, include: Collection[str], accepted: Collection[Terms]
 ) -> Publication:
     """Leave out the user's sources that are not in `include`, and those under other terms."""
-    loaded = con.sql("select source, kind, provider from source order by source").fetchall()
+    path = scratch / "published.duckdb"
+    try:
+        with draft(path, warehouse.file_of(con)) as copy:
+            _remove_handiwork(copy)
+            withheld = _remove_sources(copy, include, accepted)
+            if Terms.KEGG_BIOCARTA not in accepted:
+                withheld += _remove_restricted_sets(copy)
+            _remove_paths(copy)
+    except warehouse.UnwritableError as error:
+        raise GenekbError(
+            f"Cannot copy the warehouse to {scratch.parent}: {error.__cause__}. Free some space "
+            "there, or set TMPDIR to another folder."
+        ) from error
+    return Publication(warehouse.attach_for_reading(path), withheld)
+
+
+def _remove_handiwork(copy: Connection) -> None:
+    """Views, macros and comments are genekb's alone. No page reads a table that is not."""
+    for kind, name in copy.sql(_PUBLIC_RELATIONS).fetchall():
+        copy.execute(f"drop {kind} if exists warehouse.main.{quoted(name)}")
+    for definition in sql.definitions():
+        if definition.folder not in ("tables", "derived"):
+            copy.execute(definition.statements)
+
+
+def _remove_sources(
+    copy: Connection, include: Collection[str], accepted: Collection[Terms]
+) -> list[Withheld]:
+    loaded = copy.sql("select source, kind, provider from source order by source").fetchall()
     own = [name for name, _, provider in loaded if provider == "user"]
     if unknown := [name for name in include if name not in own]:
         raise GenekbError(
@@ -101,40 +141,20 @@ def publishable(
         for name, kind, _ in loaded
         if name not in own and (terms := _SOURCE_TERMS.get(name)) and terms not in accepted
     ]
-    removed = [item.name for item in withheld]
-    restricted = con.sql("select distinct source from gene_set where is_restricted").fetchall()
-    without_sets = Terms.KEGG_BIOCARTA not in accepted
-    if without_sets and any(name not in removed for (name,) in restricted):
-        withheld.append(Withheld(_RESTRICTED_SETS, "gene sets", Terms.KEGG_BIOCARTA))
-
-    def fill(copy: Connection) -> None:
-        _copy_stored_tables(con, copy)
-        for name in removed:
-            sources.remove(copy, name)
-        if without_sets:
-            _remove_restricted_sets(copy)
-        _remove_traces(copy)
-
-    return Publication(warehouse.scratch_copy(fill, None), withheld)
-
-
-def _copy_stored_tables(con: Connection, copy: Connection) -> None:
-    """Only genekb's own tables and columns cross, so nothing that was added by hand does."""
-    copy.execute(f"attach {literal(warehouse.file_of(con))} as original (read_only)")
-    wanted = {table: "true" for table in [*sql.stored_tables(), *_SLOW] if table != "format"}
-    # A step between releases with borrowed facts may owe them to a private source.
-    borrowers = "(select release from original.store.borrowed)"
-    wanted["step"] = f"old_release not in {borrowers} and new_release not in {borrowers}"
-    for table, condition in wanted.items():
-        columns = ", ".join(map(quoted, copy.table(f"store.{table}").columns))
+    if any(item.kind == "annotation" for item in withheld):
+        # Steps are kept from write to write, and may owe borrowed facts to a private release.
+        borrowers = "(select release from store.borrowed)"
         copy.execute(
-            f"insert into store.{table} "
-            f"select {columns} from original.store.{table} where {condition}"
+            f"delete from store.step where old_release in {borrowers} or new_release in {borrowers}"
         )
-    copy.execute("detach original")
+    for item in withheld:
+        sources.remove(copy, item.name)
+    return withheld
 
 
-def _remove_restricted_sets(copy: Connection) -> None:
+def _remove_restricted_sets(copy: Connection) -> list[Withheld]:
+    if not warehouse.scalar(copy, "select count(*) from gene_set where is_restricted"):
+        return []
     copy.execute("""
         delete from store.gene_set
         where (source, set_name) in (
@@ -142,12 +162,12 @@ def _remove_restricted_sets(copy: Connection) -> None:
         );
         delete from store.signature where source not in (select source from store.gene_set)
     """)
+    return [Withheld("KEGG and BioCarta sets", "gene sets", Terms.KEGG_BIOCARTA)]
 
 
-def _remove_traces(copy: Connection) -> None:
-    """Ids that only a removed source held, and the folders and mirrors that files came from."""
+def _remove_paths(copy: Connection) -> None:
+    """The folders and mirrors that files came from."""
     copy.execute(r"""
-        delete from store.gene where gene_key not in (select gene_key from store.release_gene);
         update store.source
         set options = null, origin = case provider
             when 'user' then regexp_replace(origin, '^.*[/\\]', '')

@@ -11,9 +11,13 @@ from genekb.warehouse import records
 
 _MOST_STABLE = 1000
 
-_STABLE = """
-    select gene_summary.*, ranked.stability_rank as place, expression_level
-    from gene_stability as ranked join gene_summary using (gene_id)
+EVIDENCE = "gene_id, symbol, is_steady, largest_move, stability_rank, de_prior"
+"""The columns of `gene_summary` that `evidence_table` reads."""
+
+_STABLE = f"""
+    select summary.*, ranked.stability_rank as place, expression_level
+    from gene_stability as ranked
+    join (select {EVIDENCE} from gene_summary) as summary using (gene_id)
     where ranking = ? and replaced_by is null and not is_duplicated
     order by place limit ?
 """
@@ -72,7 +76,8 @@ def _write_stable(site: Site) -> None:
 
 
 def _write_generic(site: Site) -> None:
-    ranked = records(site.con.sql("from gene_summary where de_prior > 0 order by de_prior desc"))
+    query = f"select {EVIDENCE}, de_hit_count from gene_summary where de_prior > 0"
+    ranked = records(site.con.sql(f"{query} order by de_prior desc, gene_id"))
     genes = [gene for gene in ranked if verdict(gene.de_prior) == "generic"]
     table = evidence_table(site, genes, hit_lists=[gene.de_hit_count for gene in genes])
     notice = site.publication.notice(PUBLISHED)

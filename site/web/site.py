@@ -1,7 +1,7 @@
 """A site being written: what every part reads from, and writes through."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from genekb.site.environment import environment
@@ -10,9 +10,6 @@ from genekb.site.web import addresses
 from genekb.site.web.addresses import Link
 from genekb.site.web.publication import Publication
 from genekb.warehouse import Connection
-
-Progress = Callable[[int, int], None]
-"""Told how many gene pages are written, and of how many."""
 
 NAVIGATION = {
     "Check my list": "check.html",
@@ -31,7 +28,8 @@ class Folder:
     """Writes files under `root`. It holds no connection, so worker processes can have one."""
 
     root: Path
-    is_private: bool
+    scratch: Path  # for files that are not to be published
+    is_private: bool = False
 
     def file(self, address: str) -> Path:
         """The place for a file, in a folder that exists."""
@@ -40,23 +38,23 @@ class Folder:
         return path
 
     def page(self, address: str, template: str, title: str, **context: object) -> None:
-        """Render templates/web/`template`, which extends web/page.html.
+        text = self.render(address, template, title, **context)
+        self.file(address).write_bytes(text.encode(errors="replace"))
+
+    def render(self, address: str, template: str, title: str, **context: object) -> str:
+        """templates/web/`template`, which extends web/page.html.
 
         Links begin with `{{ root }}`, so the site works from a disk and under any path.
         """
-        text = (
-            environment()
-            .get_template(f"web/{template}")
-            .render(
-                title=title,
-                address=address,
-                root="../" * address.count("/"),
-                navigation=NAVIGATION,
-                is_private=self.is_private,
-                **context,
-            )
+        page = environment().get_template(f"web/{template}")
+        return page.render(
+            title=title,
+            address=address,
+            root="../" * address.count("/"),
+            navigation=NAVIGATION,
+            is_private=self.is_private,
+            **context,
         )
-        self.file(address).write_bytes(text.encode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -66,9 +64,6 @@ class Site:
     folder: Folder
     publication: Publication
     paged: Collection[str]
-    on_progress: Progress
-    notes: list[str]  # for the user, once the site is written
-    sets_of: dict[str, list[Link]] = field(default_factory=dict)  # by gene id
 
     @property
     def con(self) -> Connection:

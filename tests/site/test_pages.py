@@ -9,11 +9,11 @@ import pytest
 import toy
 from hypothesis import given
 from hypothesis import strategies as st
+from site_files import files_in
 
 from genekb import api
 from genekb.site.charts import exons
-from genekb.site.web import gene_pages
-from genekb.site.web.folder import files_in
+from genekb.site.web import build, gene_pages
 
 APOBEC3B = "ENSG00000179750"
 
@@ -23,7 +23,8 @@ def site(loaded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "lab"
     releases = [name for (name,) in toy.query(loaded, "select release from release")]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(gene_pages, "_ROWS_IN_MEMORY", 50_000)  # batches, and so worker processes
+        patch.setattr(gene_pages, "_ROWS_IN_MEMORY", 50_000)
+        patch.setattr(build, "_WORTH_WORKERS", 0)
         api.site(folder, include=releases, accept_terms=["no-licence", "gpl-3"], db=loaded)
     return folder
 

@@ -10,11 +10,10 @@ from urllib.request import Request, urlopen
 import duckdb
 import pytest
 import toy
+from site_files import files_in
 
 from genekb import api
 from genekb.folders import scratch_folder
-from genekb.site.web import build
-from genekb.site.web.folder import files_in
 
 TP53 = "ENSG00000141510"
 
@@ -25,6 +24,7 @@ def in_browser_database(file):
     with duckdb.connect(copy, read_only=True) as con:
         tables = con.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
         listed = [*(name for (name,) in tables), "duckdb_views() where not internal"]
+        listed += ["duckdb_columns() where not internal", "duckdb_functions() where not internal"]
         return repr([con.sql(f"from {rows}").fetchall() for rows in listed]).encode()
 
 
@@ -61,6 +61,9 @@ def lab(tmp_path_factory):
     api.ingest_gene_sets(folder / "paths.gmt", name="paths", db=db)
     with duckdb.connect(db) as con:
         con.execute("create view SECRET7 as select 1; comment on view source is 'SECRET8'")
+        con.execute("create macro SECRET9() as table select 1; create macro SECRET10() as 1")
+        con.execute("create table store.SECRET11 as select 1")
+        con.execute("alter table store.release_gene add column note varchar default 'SECRET12'")
     return db
 
 
@@ -98,16 +101,6 @@ def test_a_second_site_takes_back_its_own_files_and_keeps_the_users(genekb, lab,
 def _listed(db, *names):
     db.with_name("genes.txt").write_text("\n".join(names))
     return db.with_name("genes.txt")
-
-
-def test_a_failed_write_leaves_the_last_site(lab, tmp_path, monkeypatch):
-    monkeypatch.setattr(build, "PARTS", [lambda site: site.folder.file("a").write_text("first")])
-    api.site(tmp_path, include=["v1"], db=lab)
-    build.PARTS[:] = [lambda site: site.folder.file("a").write_text("second"), lambda site: 1 / 0]
-    with pytest.raises(ZeroDivisionError):
-        api.site(tmp_path, include=["v1"], db=lab)
-    assert files_in(tmp_path) == {"a", ".genekb-site"}
-    assert (tmp_path / "a").read_text() == "first"
 
 
 def test_a_folder_that_it_did_not_make_is_left_alone(genekb, tmp_path):
