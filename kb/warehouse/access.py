@@ -36,7 +36,7 @@ def read(db: FilePath | None = None) -> Connection:
         return con
     con.close()
     # Reading never alters the user's file: its views are brought up to date by the next write.
-    return attach_for_reading(_cached(f"views-{_checksum(path.resolve())}", [path], base=path))
+    return attach_for_reading(_cached(_updated_copy(path), [path], base=path))
 
 
 def sandboxed(db: FilePath | None = None) -> Connection:
@@ -67,8 +67,15 @@ def sole_writer(db: FilePath | None, *, from_starter: bool) -> Iterator[Write]:
     """Keep other writers out through a series of writes, each of which lands on its own."""
     path = warehouse_path(db).resolve()
     first = _unpacked_starter if from_starter or not named_warehouse(db) else _empty
+
+    @contextmanager
+    def next_write() -> Iterator[Connection]:
+        with draft(path, path if path.exists() else first()) as con:
+            yield con
+        _discard_cached(_updated_copy(path))
+
     with locked(path):
-        yield lambda: draft(path, path if path.exists() else first())
+        yield next_write
 
 
 def scratch_copy(change: Callable[[Connection], None], source: Connection | None) -> Connection:
@@ -77,6 +84,10 @@ def scratch_copy(change: Callable[[Connection], None], source: Connection | None
     with draft(path, file_of(source) if source else _empty()) as con:
         change(con)
     return attach_for_reading(path)
+
+
+def _updated_copy(path: Path) -> str:
+    return f"views-{_checksum(path.resolve())}"
 
 
 def _empty() -> Path:
@@ -100,13 +111,17 @@ def _cached(
         return path
     with locked(path.with_name(name), wait=True):
         if not path.exists():
-            for outdated in path.parent.glob(f"{name}-*.duckdb"):
-                with suppress(PermissionError):  # Windows keeps a file that is being read
-                    outdated.unlink()
+            _discard_cached(name)
             with draft(path, base) as con:
                 if fill:
                     fill(con)
     return path
+
+
+def _discard_cached(name: str) -> None:
+    for outdated in cache_folder().glob(f"{name}-*.duckdb"):
+        with suppress(PermissionError):  # Windows keeps a file that is being read
+            outdated.unlink()
 
 
 def _checksum(value: object) -> str:

@@ -1,15 +1,30 @@
 """Putting the definitions of genekb.sql into a warehouse."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from genekb import sql
 from genekb.warehouse.connection import Connection, scalar
 
+log = logging.getLogger("genekb")
+
 # A derived table's comment is the lineage of the definitions that filled it.
 _STAMPS = """
     select 'store.' || table_name, comment
     from duckdb_tables()
+    where database_name = 'warehouse' and schema_name = 'store'
+"""
+_DROPPING_RULES = """
+    select format('drop view store."{}"', view_name)
+    from duckdb_views()
+    where database_name = 'warehouse' and schema_name = 'store'
+    union
+    select format(
+        'drop macro {} store."{}"', if(function_type = 'macro', '', 'table'), function_name
+    )
+    from duckdb_functions()
     where database_name = 'warehouse' and schema_name = 'store'
 """
 
@@ -28,21 +43,37 @@ def prepare(con: Connection) -> None:
             con.execute(definition.statements)
     if is_current(con):
         return
-    stamps = dict(con.sql(_STAMPS).fetchall())
-    derived = [definition for definition in definitions if definition.folder == "derived"]
-    outdated = [table for table in derived if stamps.get(table.name) != sql.lineage(table)]
-    for table in outdated:
-        con.execute(f"drop table if exists {table.name}")
+    if scalar(con, "select count(*) from store.format"):
+        log.warning(
+            "Updating the warehouse's views to this genekb. A full one takes minutes, once."
+        )
+    kept = _drop_outdated(con, definitions)
     con.execute("checkpoint warehouse")  # or the new tables could not take the old ones' room
     con.execute("begin")
     for definition in definitions:
         if definition.folder != "derived":
             con.execute(definition.statements)
-        elif definition in outdated:
+        elif definition.name not in kept:
             _remake(con, definition)
     con.execute("delete from store.format")
     con.execute("insert into store.format values (?, ?)", [sql.FORMAT_VERSION, sql.fingerprint()])
     con.execute("commit")
+
+
+def _drop_outdated(con: Connection, definitions: list[sql.Definition]) -> set[str]:
+    """Drop the rules, and the derived tables whose SQL has changed or gone. Return the others."""
+    for (dropping,) in con.sql(_DROPPING_RULES).fetchall():
+        con.execute(dropping)
+    lineages = {
+        known.name: sql.lineage(known) for known in definitions if known.folder == "derived"
+    }
+    kept = set()
+    for table, stamp in con.sql(_STAMPS).fetchall():
+        if stamp and stamp == lineages.get(table):
+            kept.add(table)
+        elif table in lineages or re.fullmatch("[0-9a-f]{8}", stamp or ""):
+            con.execute(f"drop table {table}")
+    return kept
 
 
 def _remake(con: Connection, definition: sql.Definition) -> None:
