@@ -1,8 +1,9 @@
 """Loading everything in the catalogue, each source in a write of its own."""
 
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from enum import StrEnum
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from genekb.ingest.download import Downloader, NotFoundError
 from genekb.sources import Provenance
 
 _AND = " and "  # between the origins of a source's files
+
+_Arrival = list[Path] | Exception  # no files where nothing newer can be had
 
 
 class Status(StrEnum):
@@ -35,31 +38,35 @@ class Build:
 
     def __init__(self, db: Path, write: warehouse.Write, wanted: Sequence[range] | None) -> None:
         self._write, self._wanted = write, wanted
-        self._held = _loaded_sources(db)
+        self._held: dict[str, Provenance] = {}
+        if db.exists():
+            with warehouse.attach_for_reading(db) as con:
+                self._held, is_current = _loaded_sources(con), warehouse.is_current(con)
+            if not is_current:
+                with write():  # updates the views, even if no source is new
+                    pass
 
     def from_publishers(self, downloader: Downloader) -> Generator[Outcome, None, None]:
         """Later files arrive while earlier ones are loading."""
         known, possible = _releases(self._wanted or gencode.EVERY_RELEASE)
-        pool = ThreadPoolExecutor(1)
+        listed = [*catalogue.other_sources().values(), *known]
 
-        def start(source: Source) -> Future[list[Path]]:
-            files = source.files if self._needs_download(source) else ()
-            return pool.submit(lambda: [downloader.fetch(file) for file in files])
+        def fetch(source: Source) -> _Arrival:
+            try:
+                return list(map(downloader.fetch, source.files)) if self._is_due(source) else []
+            except (GenekbError, OSError) as error:
+                return error
 
-        try:
-            listed = [*catalogue.other_sources().values(), *known]
-            for source, arrival in [(source, start(source)) for source in listed]:
+        # Unlike an executor's, this pool's thread does not hold up an exit while a server stalls.
+        with closing(downloader), ThreadPool(1) as pool:
+            for source, arrival in zip(listed, pool.imap(fetch, listed), strict=True):
                 yield self._load_downloaded(source, arrival, downloader)
             for source in possible:
-                arrival = start(source)
-                if isinstance(arrival.exception(), NotFoundError):
+                if isinstance(arrival := fetch(source), NotFoundError):
                     break
                 yield self._load_downloaded(source, arrival, downloader)
-                if arrival.exception():  # a server that fails may do so for any number
+                if isinstance(arrival, Exception):  # a server that fails may do so for any number
                     break
-        finally:
-            downloader.stop()
-            pool.shutdown(cancel_futures=True)
 
     def from_folder(self, root: Path) -> Generator[Outcome, None, None]:
         contents = folder.search(root, self._wanted)
@@ -75,22 +82,18 @@ class Build:
         for path, cause in contents.ignored.items():
             yield Outcome(str(path.relative_to(root)), Status.IGNORED, cause)
 
-    def _needs_download(self, source: Source) -> bool:
+    def _is_due(self, source: Source) -> bool:
         held = self._held.get(source.name)
         if held is None or held.provider == "starter":
             return True
         is_final = all(file.host_and_path in held.origin for file in source.files)
         return held.provider != "user" and (not is_final or any(f.changes for f in source.files))
 
-    def _load_downloaded(
-        self, source: Source, arrival: Future[list[Path]], downloader: Downloader
-    ) -> Outcome:
-        if not self._needs_download(source):
+    def _load_downloaded(self, source: Source, files: _Arrival, downloader: Downloader) -> Outcome:
+        if isinstance(files, Exception):
+            return Outcome(source.name, Status.FAILED, str(files))
+        if not files:
             return self._users_own(source) or self._current(source)
-        try:
-            files = arrival.result()
-        except (GenekbError, OSError) as error:
-            return Outcome(source.name, Status.FAILED, str(error))
         origin = _AND.join(map(downloader.address, source.files))
         outcome = self._load(source, files, origin)
         if outcome.status != Status.FAILED:
@@ -154,11 +157,8 @@ def _releases(wanted: Sequence[range]) -> tuple[list[Source], Iterator[Source]]:
     return known, map(catalogue.release, numbers[len(known) :])
 
 
-def _loaded_sources(db: Path) -> dict[str, Provenance]:
-    if not db.exists():
-        return {}
-    with warehouse.attach_for_reading(db) as con:
-        rows = con.sql("select source, origin, provider, sha256 from store.source").fetchall()
+def _loaded_sources(con: warehouse.Connection) -> dict[str, Provenance]:
+    rows = con.sql("select source, origin, provider, sha256 from store.source").fetchall()
     return {name: Provenance(*described) for name, *described in rows}
 
 

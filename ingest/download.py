@@ -16,9 +16,10 @@ import requests
 import tenacity
 
 from genekb.errors import GenekbError
-from genekb.folders import cache_folder, replacing
+from genekb.folders import cache_folder, discard_drafts, replacing
 from genekb.inflating import inflated
 from genekb.ingest.catalogue import File
+from genekb.warehouse import locked
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 1.0
@@ -66,7 +67,7 @@ class Downloader:
     def address(self, file: File) -> str:
         return f"{self._mirror.rstrip('/')}/{file.host_and_path}" if self._mirror else file.url
 
-    def stop(self) -> None:
+    def close(self) -> None:
         """Make a fetch on another thread give up."""
         self._stopped.set()
 
@@ -76,7 +77,13 @@ class Downloader:
         path = cache_folder() / "downloads" / f"{zlib.crc32(url.encode()):08x}" / file.name
         if path.exists() and not file.changes and _matches(path, "sha256", file.sha256):
             return path
-        host = url.split("/")[2]
+        with locked(path, wait=True):  # builds of other warehouses share the cache
+            discard_drafts(path.parent)
+            self._retry(file, path)
+        return path
+
+    def _retry(self, file: File, path: Path) -> None:
+        host = self.address(file).split("/")[2]
         limit = tenacity.stop_after_attempt(1 if host in self._silent_hosts else ATTEMPTS)
         self._silent_hosts.discard(host)
         attempts = tenacity.Retrying(
@@ -90,14 +97,12 @@ class Downloader:
         except _SilenceError:
             self._silent_hosts.add(host)
             raise
-        return path
 
     def _download(self, file: File, path: Path) -> None:
         since = path.stat().st_mtime if file.changes and path.exists() else None
         with _response(self.address(file), since) as response:
             if response.status_code == HTTPStatus.NOT_MODIFIED:
                 return
-            path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as draft:
                 self._receive(response, file, draft)
                 self._check(file, draft)

@@ -8,7 +8,7 @@ import duckdb
 from genekb import output, prose
 from genekb.answer import Answer
 from genekb.errors import GenekbError
-from genekb.warehouse import Connection, load_columns, quoted
+from genekb.warehouse import Connection, DamagedError, file_of, is_damage, load_columns, quoted
 
 # The exons are all in `transcript`; one row for each would be a hundred million rows.
 _NOT_EXPORTED = {"exon"}
@@ -70,6 +70,8 @@ def query(con: Connection, text: str) -> Answer:
             ) from error
         raise GenekbError(str(error)) from error
     except duckdb.Error as error:
+        if is_damage(error):
+            raise DamagedError(file_of(con)) from error
         raise GenekbError(f"{error}\n`genekb sql 'show tables'` lists the views.") from error
 
 

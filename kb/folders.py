@@ -14,6 +14,8 @@ from genekb.errors import GenekbError
 
 FilePath = str | os.PathLike[str]
 
+_DRAFT = ".genekb-{}.part"
+
 
 def named_warehouse(db: FilePath | None) -> Path | None:
     """The file that the user named, by argument or in GENEKB_DB."""
@@ -49,7 +51,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
     is_device = target.exists() and not target.is_file()  # a pipe must not be renamed over
     target = target if is_device else target.resolve()
     folder = scratch_folder() if is_device else target.parent
-    draft = folder / f".genekb-{os.urandom(4).hex()}.part"
+    draft = folder / _DRAFT.format(os.urandom(4).hex())
     try:
         _refuse_database(target)
         draft.touch()
@@ -68,6 +70,12 @@ def replacing(path: FilePath) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def discard_drafts(folder: Path) -> None:
+    """Remove what killed processes left, from a folder that nobody else is writing to."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        draft.unlink()
 
 
 def _refuse_database(path: Path) -> None:

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import settings
 
 from genekb import api
-from genekb.cli import main
+from genekb.cli import app
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -71,7 +71,7 @@ def genekb(capsys):
     def run(*arguments):
         capsys.readouterr()
         with pytest.raises(SystemExit) as ended:
-            main([str(argument) for argument in arguments])
+            app.run([str(argument) for argument in arguments])
         return Run(ended.value.code or 0, *capsys.readouterr())
 
     return run

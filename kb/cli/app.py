@@ -1,5 +1,8 @@
 """The `genekb` program: finds the command, and turns errors into messages and exit statuses."""
 
+import atexit
+import gc
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -8,7 +11,6 @@ import typer
 from typer.core import TyperGroup
 
 from genekb.cli.commands import COMMANDS, GROUPS
-from genekb.errors import GenekbError
 
 _TARGETS = {path: target for listed in COMMANDS.values() for path, target in listed.items()}
 _HEADINGS = {path.split()[0]: heading for heading, listed in COMMANDS.items() for path in listed}
@@ -23,7 +25,7 @@ class LazyGroup(TyperGroup):
         return list(_HEADINGS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        path = f"{self.name} {cmd_name}" if self.name in GROUPS else cmd_name
+        path = self._path(cmd_name)
         single = typer.Typer(add_completion=False, rich_markup_mode="markdown")
         if path in GROUPS:
             single = typer.Typer(add_completion=False, cls=LazyGroup, no_args_is_help=True)
@@ -36,6 +38,24 @@ class LazyGroup(TyperGroup):
         command: Any = typer.main.get_command(single)
         command.name, command.rich_help_panel = cmd_name, _HEADINGS.get(path)
         return command
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        typed = self._path(args[0])
+        is_known = typed in _TARGETS or typed in GROUPS
+        if not is_known and (meant := _similar_commands(typed)):
+            ctx.fail(f"No such command {typed!r}. Did you mean {' or '.join(map(repr, meant))}?")
+        return super().resolve_command(ctx, args)
+
+    def _path(self, word: str) -> str:
+        return f"{self.name} {word}" if self.name in GROUPS else word
+
+
+def _similar_commands(typed: str) -> list[str]:
+    """Those of that name in another group, else the closest spelling."""
+    from difflib import get_close_matches
+
+    elsewhere = [path for path in _TARGETS if path.split()[-1] == typed.split()[-1]]
+    return elsewhere or get_close_matches(typed, [*_TARGETS, *GROUPS], n=1, cutoff=0.7)
 
 
 app = typer.Typer(
@@ -64,14 +84,27 @@ def program(
     """How far a gene or signature can be trusted. Try: genekb gene TP53"""
 
 
-def main(arguments: list[str] | None = None) -> None:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+def main() -> None:
+    # A command is short and makes few cycles. Looking for them, above all at exit, took a tenth of
+    # a look-up's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    # A scheduler ends a job with SIGTERM. Unwinding removes its drafts and scratch files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    run(sys.argv[1:])
+
+
+def run(arguments: list[str]) -> None:
     # Every command has --db, and users write it before the command as readily as after.
     if arguments and arguments[0].split("=")[0] == "--db":
         taken = 1 if "=" in arguments[0] else 2
         arguments = arguments[taken:] + arguments[:taken]
     try:
         app(arguments, prog_name="genekb")
-    except (GenekbError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+    except Exception as error:
+        from genekb.cli.failures import explanation
+
+        if (message := explanation(error)) is None:
+            raise
+        print(f"Error: {message}", file=sys.stderr)
         sys.exit(2)

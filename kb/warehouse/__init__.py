@@ -3,9 +3,11 @@
 from genekb.warehouse.access import Write, read, sandboxed, scratch_copy, sole_writer, write
 from genekb.warehouse.connection import (
     Connection,
+    DamagedError,
     Relation,
     attach_for_reading,
     file_of,
+    is_damage,
     literal,
     load_columns,
     quoted,
@@ -13,17 +15,22 @@ from genekb.warehouse.connection import (
     scalar,
     session,
 )
-from genekb.warehouse.draft import UnwritableError
+from genekb.warehouse.draft import UnwritableError, locked
+from genekb.warehouse.schema import is_current
 
 __all__ = [
     "Connection",
+    "DamagedError",
     "Relation",
     "UnwritableError",
     "Write",
     "attach_for_reading",
     "file_of",
+    "is_current",
+    "is_damage",
     "literal",
     "load_columns",
+    "locked",
     "quoted",
     "read",
     "records",

@@ -22,6 +22,17 @@ STORAGE_VERSION = "v1.4.0"
 BLOCK_BYTES = 32768
 
 
+class DamagedError(GenekbError):
+    def __init__(self, file: object) -> None:
+        super().__init__(
+            f"{file} is cut or damaged. Restore a copy, or move it aside and `genekb build` anew."
+        )
+
+
+def is_damage(error: Exception) -> bool:
+    return "Corrupt database" in str(error) or "Could not read enough bytes" in str(error)
+
+
 def literal(text: object) -> str:
     """Text as a SQL string, for the statements that take no parameters."""
     return "'" + str(text).replace("'", "''") + "'"
@@ -83,6 +94,8 @@ def attach_for_reading(path: Path) -> Connection:
         version = scalar(con, "select version from store.format")
     except duckdb.Error as error:
         con.close()
+        if is_damage(error):
+            raise DamagedError(path) from error
         raise GenekbError(_why_unreadable(path, str(error))) from error
     if version > sql.FORMAT_VERSION:
         con.close()
@@ -98,10 +111,6 @@ def _why_unreadable(path: Path, cause: str) -> str:
         return (
             f"Another program has {path} open for writing. Close it there, or open it read-only "
             "(duckdb -readonly), and try again."
-        )
-    if "Corrupt database" in cause or "Could not read enough bytes" in cause:
-        return (
-            f"{path} is cut or damaged. Restore a copy, or move it aside and `genekb build` anew."
         )
     detail = f" ({cause.splitlines()[0]})" if cause.startswith("IO Error") else ""
     return f"{path} is not a genekb warehouse{detail}. Name another file with --db."

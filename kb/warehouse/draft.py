@@ -9,7 +9,13 @@ import duckdb
 
 from genekb.errors import GenekbError
 from genekb.warehouse import schema
-from genekb.warehouse.connection import Connection, attach_for_reading, attach_for_writing
+from genekb.warehouse.connection import (
+    Connection,
+    DamagedError,
+    attach_for_reading,
+    attach_for_writing,
+    is_damage,
+)
 
 
 class UnwritableError(GenekbError):
@@ -60,6 +66,8 @@ def draft(path: Path, base: Path | None) -> Iterator[Connection]:
         duckdb.TransactionException,
         duckdb.FatalException,
     ) as error:
+        if is_damage(error):
+            raise DamagedError(base) from error
         raise UnwritableError(path, error) from error
     finally:
         _discard(part)

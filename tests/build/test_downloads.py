@@ -5,6 +5,7 @@ import os
 import threading
 import time
 
+import duckdb
 import pytest
 import toy
 
@@ -16,7 +17,8 @@ V44 = "gencode.v44.annotation.gtf.gz"
 
 
 def cached(tmp_path):
-    return {path.name: path.read_bytes() for path in tmp_path.glob("cache/downloads/*/*")}
+    paths = tmp_path.glob("cache/downloads/*/*")
+    return {path.name: path.read_bytes() for path in paths if path.suffix != ".lock"}
 
 
 def test_newer_releases_are_found_by_number(site, build, db):
@@ -206,3 +208,13 @@ def test_releases_are_read_as_typed(typed, numbers):
 )
 def test_bad_options_are_refused(build, options, cause):
     assert build(*options).refused(cause)
+
+
+def test_a_build_with_nothing_new_still_updates_older_views(site, build, db):
+    site.release(44)
+    build("--releases", 44)
+    with duckdb.connect(db) as con:
+        con.execute("drop view gene_release; update store.format set definitions = 'older'")
+    assert build("--releases", 44).statuses == {"v44": "up to date"}
+    with duckdb.connect(db, read_only=True) as con:
+        assert con.sql(LENGTHS).fetchall() == [("v44", 44)]

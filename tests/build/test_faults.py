@@ -1,5 +1,6 @@
 """Whatever befalls a writing process, nothing stored is lost and a rerun finishes the work."""
 
+import os
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 import toy
 
 from genekb import api
+from genekb.ingest import download
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and setrlimit")
 
@@ -22,7 +24,7 @@ import itertools, os, pkgutil, sys
 from genekb.cli import main
 from genekb.ingest import catalogue
 
-point, nth, signal, *arguments = sys.argv[1:]
+_, point, nth, signal, *sys.argv[1:] = sys.argv
 owner, name = point.rsplit(".", 1)
 owner, calls = pkgutil.resolve_name(owner), itertools.count(1)
 function = getattr(owner, name)
@@ -34,7 +36,7 @@ def doomed(*given, **named):
 
 setattr(owner, name, doomed)
 catalogue._listed()["sources"] = {}
-main(arguments)
+main()
 """
 
 
@@ -44,7 +46,8 @@ def doomed(point, nth, *arguments, by=signal.SIGKILL, **options):
 
 
 @pytest.fixture
-def published(site, build, db):
+def published(site, build, db, tmp_path, monkeypatch):
+    monkeypatch.setenv("GENEKB_CACHE", str(tmp_path / "cache"))
     site.release(44)
     site.release(45)
     return ["build", "--releases", "44,45", "--db", db]
@@ -60,12 +63,14 @@ def published(site, build, db):
         ("genekb.warehouse.draft._discard", 2, [V44]),  # just after the rename
     ],
 )
-def test_a_killed_build_keeps_what_it_finished(published, build, db, point, nth, finished):
+def test_a_killed_build_keeps_what_it_finished(
+    published, build, db, tmp_path, point, nth, finished
+):
     assert doomed(point, nth, *published).returncode == -signal.SIGKILL
     assert toy.query(db, LENGTHS) == [MINE, *finished]
     assert build(*published[1:]).code == 0
     assert toy.query(db, LENGTHS) == [MINE, V44, V45]
-    assert list(db.parent.glob(".*")) == []
+    assert list(db.parent.glob(".*")) == list(tmp_path.rglob("*.part")) == []
 
 
 @pytest.mark.parametrize("point", ["genekb.ingest.annotation.job._store", "pathlib.Path.replace"])
@@ -77,11 +82,16 @@ def test_an_ingest_killed_after_removing_what_it_replaces_loses_nothing(build, d
     assert db.read_bytes() == before
 
 
-def test_ctrl_c_ends_a_build_quietly(published, db):
-    run = doomed("genekb.ingest.annotation.job._store", 2, *published, by=signal.SIGINT)
-    assert (run.returncode, "Traceback" in run.stderr) == (130, False)
-    assert toy.query(db, LENGTHS) == [MINE, V44]
-    assert list(db.parent.glob(".*")) == []
+@pytest.mark.parametrize("by", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_build_ends_quietly_though_a_server_stalls(published, site, db, by):
+    site.faults["gencode.v45.annotation.gtf.gz"] = ["stall"]
+    scratch = db.with_name("scratch")
+    scratch.mkdir()
+    options = {"env": os.environ | {"TMPDIR": str(scratch)}, "timeout": download.STALL_SECONDS - 1}
+    run = doomed("genekb.ingest.annotation.job._store", 1, *published, by=by, **options)
+    assert (run.returncode, "Traceback" in run.stderr) == (128 + by, False)
+    assert toy.query(db, LENGTHS) == [MINE]
+    assert list(db.parent.glob(".*")) == list(scratch.iterdir()) == []
 
 
 def test_a_full_disk_ends_a_build_at_once(published, db):

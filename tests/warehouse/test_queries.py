@@ -123,3 +123,11 @@ def test_a_pipe_that_closes_early_is_no_failure():
         assert process.stdout.readline().startswith(b"gene_id")
         process.stdout.close()
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("gnee", "'gene'"), ("check", "'prior check'"), ("stability rnak", "'stability rank'")],
+)
+def test_a_mistyped_command_is_told_the_right_one(genekb, typed, meant):
+    assert genekb(*typed.split()).refused(f"Did you mean {meant}?")

@@ -7,7 +7,8 @@ import duckdb
 import pytest
 import toy
 
-from genekb import api, sources, sql, warehouse
+from genekb import api, folders, sources, sql, warehouse
+from genekb.warehouse import access, connection
 
 RELEASES = "select release from release order by 1"
 
@@ -137,13 +138,25 @@ def test_a_newer_or_foreign_file_is_refused_untouched(loaded, genekb, ingest_b, 
 
 def test_a_file_with_older_views_is_read_untouched_and_updated_by_the_next_write(loaded, ingest_b):
     with duckdb.connect(loaded) as con:
-        con.execute("drop view gene_summary; update store.format set definitions = 'older'")
+        con.execute("""
+            drop view gene_summary;
+            update store.format set definitions = 'older';
+            create macro store.gone(x) as table select x;
+            create table store.also_gone as select 1;
+            comment on table store.also_gone is '0123abcd';
+            create table mine as select 1; create table store.mine_too as select 2
+        """)
     before = loaded.read_bytes()
     assert list(api.gene("G1", db=loaded).exonic_length) == [9]
     assert loaded.read_bytes() == before
     assert ingest_b("b").code == 0
     with duckdb.connect(loaded, read_only=True) as con:
         assert con.sql("select gene_id from gene_summary").fetchall() == [("G1",)]
+        assert con.sql("from mine, store.mine_too").fetchall() == [(1, 2)]
+        for gone in ("store.gone(1)", "store.also_gone"):
+            with pytest.raises(duckdb.CatalogException):
+                con.execute(f"from {gone}")
+    assert not list(folders.cache_folder().glob(f"{access._updated_copy(loaded)}-*"))
 
 
 def test_sources_record_their_origin(loaded):
@@ -164,3 +177,14 @@ def test_a_damaged_warehouse_is_named(loaded, genekb):
     for damaged in (whole[:20_000], whole[:20_000] + b"x" * (len(whole) - 20_000)):
         loaded.write_bytes(damaged)
         assert genekb("status", "--db", loaded).refused("cut or damaged")
+
+
+def test_damage_that_shows_only_in_mid_query_is_named(chr22, db, genekb):
+    with duckdb.connect(chr22, read_only=True) as con:
+        blocks = "from pragma_storage_info('store.release_gene') where column_name = 'gene_start'"
+        [(block,)] = con.sql(f"select max(block_id) {blocks}").fetchall()
+    whole = bytearray(chr22.read_bytes())
+    whole[3 * 4096 + block * connection.BLOCK_BYTES + 100] ^= 1
+    db.write_bytes(whole)
+    for command in (["sql", "from gene_release"], ["export", db.parent]):
+        assert genekb(*command, "--db", db).refused("cut or damaged")
