@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import compress
 
 from genekb.conversion import collisions
 from genekb.conversion.collisions import Rule
@@ -16,10 +17,12 @@ from genekb.errors import GenekbError
 from genekb.tables import gene_sets, genes, matrix
 from genekb.tables.grid import Grid, Row, cell_text
 from genekb.tables.layout import Layout, find_layout
-from genekb.tables.numbers import is_number, parse_number
+from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, is_source, open_grid
 from genekb.tables.typed import CellGrid
 from genekb.tables.words import MISSING, SUMMARY_ROWS, share
+
+_NUMERALS = b"0123456789.eE+-NA"
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Table:
 
     def _top(self) -> list[list[str]]:
         top = []
-        for line, cells, _ in self.layout.grid.head():
+        for line, cells in self.layout.grid.head():
             if line >= self.layout.first_line:
                 break
             kept = cells[self.layout.margin :] if any(cells[self.layout.margin :]) else cells
@@ -84,8 +87,7 @@ class Table:
 
     def _cells(self, row: Row, numeric: Iterable[int]) -> list[str]:
         """A whole row. Its numbers are checked, and respelled only if they need a decimal point."""
-        layout, (line, leading, rest) = self.layout, row
-        cells = leading if rest is None else leading + rest.split(layout.grid.separator)
+        layout, (line, cells) = self.layout, row
         is_matrix = len(self.values) > 1 and self.values[-1] == len(layout.header) - 1
         fit = layout.fit_matrix if is_matrix else layout.fit
         cells = [cell.strip() for cell in fit(line, cells)]
@@ -94,11 +96,7 @@ class Table:
             cell = cells[position]
             if cell.isdecimal() or cell in MISSING:
                 continue
-            try:
-                number = parse_number(cell, mark)
-            except GenekbError as error:
-                place = f"{layout.grid.place(line)}, column {layout.columns[position]!r}"
-                raise GenekbError(f"{place}: {error}") from None
+            number = layout.number(cell, mark, line, position)
             if mark == "," or cell.strip("0123456789.eE+-"):
                 cells[position] = cell_text(number)
         return cells
@@ -110,8 +108,10 @@ class GenesInRows(Table):
     def __init__(self, layout: Layout, column: Choice) -> None:
         self.labels = genes.gene_columns(layout, genes.release_column(layout, column))
         self._symbols = [i for i in genes.symbol_columns(layout) if i != self.labels[0]]
-        rows = layout.rows(max(self.labels) + 1)
-        self._lines = {line: genes.gene_name(cells, self.labels) for line, cells, _ in rows}
+        self._lines: dict[int, str] = {}
+        for block in layout.blocks(max(self.labels) + 1):
+            written = genes.gene_names(map(block.column, self.labels))
+            self._lines.update(compress(zip(block.lines, written, strict=True), written))
         names = genes.gene_columns(layout, column)  # Entrez ids are no numbers
         self._numeric = [
             position
@@ -123,7 +123,6 @@ class GenesInRows(Table):
         values = sorted(set(genes.value_columns(layout)) & set(self._numeric))
         if samples := [layout.header[position] for position in values if layout.header[position]]:
             matrix.check_samples(layout, samples)
-        self._lines = {line: name for line, name in self._lines.items() if name}
         super().__init__(layout, list(self._lines.values()), values)
 
     def rewrite(self, edit: Edit) -> Rewritten:
@@ -155,34 +154,33 @@ class GenesInRows(Table):
 
     def _rewritten(self, edit: Edit, merged: Mapping[int, list[int]]) -> Iterator[str]:
         members = {line for group in merged.values() for line in group}
-        tail = self._start_of_tail()
-        rows = self.layout.rows(tail) if members else ()
-        held = {row[0]: self._edited(row, edit) for row in rows if row[0] in members}
-        separator = self.layout.grid.separator
-        plain = f"0123456789.eE+-{separator}".encode()
+        held = {
+            row[0]: self._edited(row, edit)
+            for block in (self.layout.blocks() if members else ())
+            for row in block.where([line in members for line in block.lines]).rows()
+        }
+        # The last run of numeric columns is copied whole, if it has only plain numbers.
+        tail = max(set(range(len(self.layout.header))) - set(self._numeric)) + 1
+        count_separators = len(self.layout.header) - tail - 1
         is_untouched = edit.sample_factors is None and self.layout.decimal_mark != ","
-        for row in self.layout.rows(tail, summaries=True):
-            line, leading, rest = row
-            if line in merged:
-                yield line_of(self._merge([held[member] for member in merged[line]], edit.rule))
-            elif line in members:
-                continue
-            elif (
-                is_untouched
-                and rest
-                and rest.count(separator) + len(leading) + 1 == len(self.layout.header)
-                and len(leading) >= tail
-                and not rest.encode().translate(None, plain)
-            ):
-                start = line_of(self._renamed(line, leading, edit))
-                yield f"{start}\t{rest.replace(separator, chr(9))}"
-            else:
-                yield line_of(self._edited(row, edit))
-
-    def _start_of_tail(self) -> int:
-        """Where the last run of numeric columns begins, which need not be split into cells."""
-        texts = set(range(len(self.layout.header))) - set(self._numeric)
-        return max(texts) + 1 if self.layout.grid.separator else -1  # only text has a rest
+        for block in self.layout.blocks(summaries=True):
+            separator = block.separator
+            expected = (separator * count_separators).encode()
+            for line, text in zip(block.lines, block.texts, strict=True):
+                if line in members:
+                    if line in merged:
+                        yield line_of(self._merge([held[row] for row in merged[line]], edit.rule))
+                    continue
+                *cells, rest = text.split(separator, tail)
+                if (
+                    is_untouched
+                    and len(cells) == tail < len(self.layout.header)
+                    and rest.encode().translate(None, _NUMERALS) == expected
+                ):
+                    numbers = rest.replace(separator, "\t")
+                    yield f"{line_of(self._renamed(line, cells, edit))}\t{numbers}"
+                else:
+                    yield line_of(self._edited((line, text.split(separator)), edit))
 
     def _renamed(self, line: int, cells: list[str], edit: Edit) -> list[str]:
         if change := edit.changes.get(self._lines.get(line, "")):

@@ -71,7 +71,7 @@ def sets_of(
 
 
 def gmt_rows(grid: Grid) -> Iterable[tuple[int, list[str]]]:
-    for line, raw, _ in grid.rows():
+    for line, raw in grid.rows():
         cells = [cell.strip() for cell in raw]
         if any(cells) and not cells[0].startswith("#"):
             yield line, cells

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from itertools import pairwise
 from typing import cast
@@ -72,24 +72,26 @@ def has_genes(grid: Grid) -> None:
 def genes_of(layout: Layout, column: Choice) -> list[str]:
     if column is None:
         if is_typed_list(layout):
-            cells = (cell for _, row, _ in layout.rows() for cell in row)
+            cells = (cell for _, row in layout.rows() for cell in row)
             return [name for cell in cells for name in _typed_names(cell)]
         if genes_in_header(layout):
             return [layout.header[i] for i in value_columns(layout, of_genes=True)]
     positions = gene_columns(layout, column)
-    width = max(positions) + 1
-    return [name for _, cells, _ in layout.rows(width) if (name := gene_name(cells, positions))]
+    blocks = layout.blocks(max(positions) + 1)
+    return [name for block in blocks for name in gene_names(map(block.column, positions)) if name]
 
 
-def gene_name(cells: Sequence[str], positions: Sequence[int]) -> str:
-    """A row's most exact name. NA stays as text if it is the only one: flies have such genes."""
-    written = ""
-    for position in positions:
-        cell = cells[position].strip() if position < len(cells) else ""
-        if cell not in MISSING:
-            return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
-        written = written or cell
-    return written
+def gene_names(columns: Iterator[list[str]]) -> list[str]:
+    """Each row's most exact name. NA stays as text if it is the only one: flies have such genes."""
+    names = next(columns)
+    while not MISSING.isdisjoint(names) and (others := next(columns, None)):
+        names = [
+            other if name in MISSING and (other not in MISSING or not name) else name
+            for name, other in zip(names, others, strict=True)
+        ]
+    if ".0" not in "".join(names):
+        return names
+    return [name.removesuffix(".0") if name[:-2].isdecimal() else name for name in names]
 
 
 def gene_columns(layout: Layout, choice: Choice = None) -> list[int]:

@@ -5,23 +5,58 @@ from __future__ import annotations
 import datetime
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress, islice, repeat
 from typing import TYPE_CHECKING, Any
-
-from genekb.errors import GenekbError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MAX_LINE_CHARACTERS = 32_000_000
-MAX_ROWS = 10_000_000
-MAX_INFLATED_BYTES = 32_000_000_000
-MAX_WORKBOOK_BYTES = 2_000_000_000
 HEAD_ROWS = 200
 HEAD_CELLS = 100_000
 
-Row = tuple[int, list[str], str | None]
-"""A line number, the leading cells, and the rest of the line if it was left unsplit."""
+UNIT_SEPARATOR = "\x1f"
+"""Parts cells that may hold tabs and commas."""
+
+Row = tuple[int, list[str]]
+"""A line number and its cells."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some rows, each as one text with no quoting, so that only what is asked for is split."""
+
+    lines: Sequence[int]
+    texts: list[str]
+    separator: str = UNIT_SEPARATOR
+
+    def rows(self) -> Iterator[Row]:
+        return zip(self.lines, map(str.split, self.texts, repeat(self.separator)), strict=True)
+
+    def column(self, position: int) -> list[str]:
+        """Stripped cells; "" where a row is too short."""
+        return self._first_cells if position == 0 else self.tail(position)._first_cells
+
+    @cached_property
+    def _first_cells(self) -> list[str]:
+        separator = self.separator
+        return [text.partition(separator)[0].strip() for text in self.texts]
+
+    def tail(self, position: int) -> Block:
+        """The rows from a column on."""
+        separator = self.separator
+        pieces = map(str.split, self.texts, repeat(separator), repeat(position))
+        texts = [row[position] if len(row) > position else "" for row in pieces]
+        return Block(self.lines, texts, separator)
+
+    def has_width(self, width: int) -> bool:
+        return set(map(str.count, self.texts, repeat(self.separator))) <= {width - 1}
+
+    def where(self, keep: Sequence[bool]) -> Block:
+        lines, texts = compress(self.lines, keep), compress(self.texts, keep)
+        return Block(list(lines), list(texts), self.separator)
 
 
 class Grid(ABC):
@@ -34,11 +69,14 @@ class Grid(ABC):
     """Whether the format itself says that the first row is a header."""
 
     @abstractmethod
-    def rows(self, width: int = -1) -> Iterator[Row]:
-        """Each row with at least its first `width` cells split off; -1 splits all."""
+    def blocks(self, width: int | None = None) -> Iterator[Block]:
+        """Some rows at a time. Cells past `width` are not needed, and may be left out."""
+
+    def rows(self) -> Iterator[Row]:
+        return chain.from_iterable(map(Block.rows, self.blocks()))
 
     def head(self) -> Iterator[Row]:
-        """Enough rows to judge the layout by, fully split."""
+        """Enough rows to judge the layout by."""
         return self.rows()
 
     def frame(self, positions: Sequence[int]) -> pd.DataFrame | None:
@@ -58,8 +96,8 @@ def cell_text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def too_large(place: str, limit: int, unit: str) -> GenekbError:
-    return GenekbError(
-        f"{place}: more than {limit:,} {unit}, the most that genekb reads. "
-        "Check that this is the right file, or split it."
-    )
+def blocks_of(rows: Iterable[tuple[int, str]], size: int) -> Iterator[Block]:
+    """Blocks of numbered rows whose cells are joined by the unit separator."""
+    remaining = iter(rows)
+    while batch := list(islice(remaining, size)):
+        yield Block([line for line, _ in batch], [text for _, text in batch])

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from genekb.errors import GenekbError
-from genekb.tables import grid
-from genekb.tables.grid import Grid, too_large
+from genekb.tables import limits
+from genekb.tables.grid import Grid, cell_text
 from genekb.tables.typed import ColumnGrid
 from genekb.tables.words import GENE_HEADER, key
 
@@ -23,8 +23,7 @@ def open_h5ad(path: Path, name: str) -> Grid:
         with h5py.File(path) as file:
             var, obs = file["var"], file["obs"]
             genes, samples = (_texts(group[group.attrs["_index"]]) for group in (var, obs))
-            if len(genes) * len(samples) * 4 > grid.MAX_INFLATED_BYTES:
-                raise too_large(name, grid.MAX_INFLATED_BYTES, "bytes as a dense matrix")
+            limits.CELLS.check(len(genes) * len(samples), name)
             index = pd.Index(genes, name="gene")
             frame = pd.DataFrame(_dense(file["X"]).T, index, samples, copy=False)
             for column in var:
@@ -45,7 +44,7 @@ def _texts(node: Any) -> list[str]:
     if "mask" in _parts(node):
         cells = zip(_texts(node["values"]), node["mask"][:], strict=True)
         return ["" if is_missing else cell for cell, is_missing in cells]
-    return [cell.decode() if isinstance(cell, bytes) else grid.cell_text(cell) for cell in node[:]]
+    return [cell.decode() if isinstance(cell, bytes) else cell_text(cell) for cell in node[:]]
 
 
 def _parts(node: Any) -> list[str]:

@@ -10,16 +10,14 @@ from itertools import chain, dropwhile
 
 from genekb.errors import GenekbError
 from genekb.tables import words
-from genekb.tables.grid import HEAD_CELLS, HEAD_ROWS, Grid, Row
-from genekb.tables.numbers import decimal_mark, is_number
+from genekb.tables.grid import HEAD_CELLS, HEAD_ROWS, Block, Grid, Row
+from genekb.tables.numbers import decimal_mark, is_number, parse_number
 from genekb.tables.words import MISSING, SUMMARY_ROWS, is_gene, is_header_word, share
 
 _TITLE_ROWS = 30
 _JUDGED_COLUMNS = 50
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)|!(series|sample)_|```", re.IGNORECASE)
 _OTHER_FORMATS = {">": "a FASTA file", "<": "a web page or XML", "%PDF": "a PDF", "{": "JSON"}
-
-_Line = tuple[int, list[str]]
 
 
 @dataclass
@@ -60,6 +58,8 @@ class Layout:
     def fit(self, line: int, cells: list[str]) -> list[str]:
         """A row as wide as the header. Editors drop empty cells at the end, or add them."""
         width = len(self.header)
+        if len(cells) == width:
+            return cells
         if any(cell.strip() for cell in cells[width:]):
             raise GenekbError(
                 f"{self.grid.place(line)} has {len(cells)} cells, but the table has {width} "
@@ -87,30 +87,40 @@ class Layout:
         is_there = any(words.key(name) == words.key(spelling) for name in self.header if name)
         return self.pick(spelling) if is_there else None
 
-    def rows(self, width: int = -1, *, summaries: bool = False) -> Iterator[Row]:
-        """The data rows: no blank row, comment, repeated header or, unless asked, summary."""
-        first_line = self.first_line
-        notable = SUMMARY_ROWS | {"", self.header[0].lower()}
-        rows = self.grid.rows(width if width < 0 else width + self.margin)
-        if self.margin:
-            rows = ((line, cells[self.margin :], rest) for line, cells, rest in rows)
-        for row in rows:
-            first = row[1][0].strip().lower() if row[1] else ""
-            if summaries and first in SUMMARY_ROWS:
-                yield row
-            elif row[0] < first_line or not row[1]:
-                continue
-            elif (first not in notable and first[0] not in "#!`") or self._is_data(row):
-                yield row
+    def number(self, cell: str, mark: str | None, line: int, position: int) -> float | None:
+        """A cell's value. Text raises, with its line and column."""
+        try:
+            return parse_number(cell, mark)
+        except GenekbError as error:
+            place = f"{self.grid.place(line)}, column {self.columns[position]!r}"
+            raise GenekbError(f"{place}: {error}") from None
 
-    def _is_data(self, row: Row) -> bool:
-        _, leading, rest = row
-        cells = [
-            cell.strip() for cell in leading + (rest.split(self.grid.separator) if rest else [])
-        ]
-        if _COMMENT.match(cells[0]) or cells[0].lower() in SUMMARY_ROWS:
-            return False
-        return any(cells) and cells != self.header[: len(cells)]
+    def rows(self) -> Iterator[Row]:
+        return chain.from_iterable(map(Block.rows, self.blocks()))
+
+    def blocks(self, width: int | None = None, *, summaries: bool = False) -> Iterator[Block]:
+        """The data rows: no blank row, comment, repeated header or, unless asked, summary."""
+        notable = SUMMARY_ROWS | {"", self.header[0].lower()}
+
+        def is_data(line: int, text: str, first: str) -> bool:
+            if first in SUMMARY_ROWS:
+                return summaries
+            if line < self.first_line or _COMMENT.match(first):
+                return False
+            if first not in notable:
+                return True
+            cells = [cell.strip() for cell in text.split(block.separator)]
+            return any(cells) and cells != self.header[: len(cells)]
+
+        for block in self.grid.blocks(width and width + self.margin):
+            block = block.tail(self.margin) if self.margin else block
+            firsts = list(map(str.lower, block.column(0)))
+            joined = "".join(firsts)
+            is_marked = any(mark in joined for mark in "#!`")
+            if is_marked or block.lines[0] < self.first_line or not notable.isdisjoint(firsts):
+                block = block.where(list(map(is_data, block.lines, block.texts, firsts)))
+            if block.texts:
+                yield block
 
 
 def find_layout(grid: Grid, *, has_header: bool | None = None) -> Layout:
@@ -148,13 +158,13 @@ def find_layout(grid: Grid, *, has_header: bool | None = None) -> Layout:
     )
 
 
-def _read_head(grid: Grid) -> tuple[list[_Line], list[_Line], set[int]]:
+def _read_head(grid: Grid) -> tuple[list[Row], list[Row], set[int]]:
     """The comments and other rows at the top of a grid, and which ended in empty cells."""
-    comments: list[_Line] = []
-    lines: list[_Line] = []
+    comments: list[Row] = []
+    lines: list[Row] = []
     padded: set[int] = set()
     count_cells = 0
-    for number, raw, _ in grid.head():
+    for number, raw in grid.head():
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
             cells.pop()
@@ -174,8 +184,8 @@ def _margin(rows: list[list[str]]) -> int:
 
 
 def _divide(
-    grid: Grid, comments: list[_Line], lines: list[_Line], has_header: bool | None
-) -> tuple[list[_Line], list[str] | None, list[_Line]]:
+    grid: Grid, comments: list[Row], lines: list[Row], has_header: bool | None
+) -> tuple[list[Row], list[str] | None, list[Row]]:
     """Titles, header and data."""
     if grid.names_columns or not lines:
         return [], lines[0][1] if lines else None, lines[1:]

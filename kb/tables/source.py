@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeGuard
 
 from genekb.errors import GenekbError
-from genekb.tables import typed
+from genekb.tables import limits, typed
 from genekb.tables.grid import Grid
 from genekb.tables.text import TextGrid
 from genekb.tables.words import listing, pick_position
@@ -54,24 +53,26 @@ def open_grid(source: Source, sheet: Choice, suits: Callable[[Grid], object]) ->
     name = "standard input" if os.fspath(source) == "-" else os.fspath(source)
     with ExitStack() as stack:
         try:
-            grid = _grid_of(_rereadable(Path(source), stack), name, sheet, suits)
+            grid = _grid_of(_rereadable(Path(source), name, stack), name, sheet, suits)
         except OSError as error:
             raise GenekbError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
         yield grid
 
 
-def _rereadable(path: Path, stack: ExitStack) -> Path:
+def _rereadable(path: Path, name: str, stack: ExitStack) -> Path:
     """The file itself, or a temporary copy of a pipe."""
     if str(path) != "-" and path.is_file():
         return path
     pipe = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="genekb-"))) / "input"
     with copy.open("wb") as stream:
-        shutil.copyfileobj(pipe, stream)
+        while stream.write(pipe.read(1 << 20)):
+            limits.BYTES.check(stream.tell(), name)
     return copy
 
 
 def _grid_of(path: Path, name: str, sheet: Choice, suits: Callable[[Grid], object]) -> Grid:
+    limits.BYTES.check(path.stat().st_size, name)
     with path.open("rb") as stream:
         magic = stream.read(6)
     if magic.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

@@ -2,12 +2,13 @@
 
 import copy
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import chain, starmap
 from typing import Self
 
-from genekb.errors import GenekbError
-from genekb.tables.genes import gene_columns, gene_name, has_genes
+from genekb.tables.genes import gene_columns, gene_names, has_genes
 from genekb.tables.layout import Layout, find_layout
-from genekb.tables.numbers import decimal_mark, parse_number
+from genekb.tables.numbers import decimal_mark
 from genekb.tables.source import Choice, Source, open_grid
 from genekb.tables.words import MISSING
 
@@ -24,10 +25,12 @@ class Table:
         self._lines: list[int] = []
         # One flat list, row after row: a list a row would keep the garbage collector busy.
         self._cells: list[str] = []
-        width = len(self.columns)
-        for line, cells, _ in layout.rows():
-            self._lines.append(line)
-            self._cells += cells if len(cells) == width else layout.fit(line, cells)
+        for block in layout.blocks():
+            self._lines += block.lines
+            if block.has_width(len(self.columns)):
+                self._cells += block.separator.join(block.texts).split(block.separator)
+            else:
+                self._cells += chain.from_iterable(starmap(layout.fit, block.rows()))
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -41,17 +44,17 @@ class Table:
 
     def numbers(self, column: str) -> list[float | None]:
         """A column's values. Text among them raises, with the line and the value."""
-        cells = self.text(column)
-        mark = self._layout.decimal_mark
-        if mark != "," and any("," in cell for cell in cells):
-            mark = decimal_mark(cells, self._layout.grid.separator) or mark
-        values: list[float | None] = []
-        try:
-            for cell in cells:
-                values.append(parse_number(cell, mark))
-        except GenekbError as error:
-            raise GenekbError(f"{self.place(len(values))}, column {column!r}: {error}") from None
-        return values
+        layout, position = self._layout, self._layout.pick(column)
+        cells = self._text(position)
+        mark = layout.decimal_mark
+        joined = "".join(cells)
+        if mark != "," and "," in joined:
+            mark = decimal_mark(cells, layout.grid.separator) or mark
+        if mark != "," and "_" not in joined:
+            with suppress(ValueError):
+                return [None if cell in MISSING else float(cell) for cell in cells]
+        numbered = zip(cells, self._lines, strict=True)
+        return [layout.number(cell, mark, line, position) for cell, line in numbered]
 
     def pick(self, choice: str | int) -> str:
         """The column that a user chose, by name in any letter case or by position from 1."""
@@ -68,9 +71,8 @@ class Table:
 
     def genes(self, choice: Choice = None) -> list[str | None]:
         """Each row's gene. Where the gene column has a gap, the next most exact one fills it."""
-        columns = [self._text(position) for position in gene_columns(self._layout, choice)]
-        order = range(len(columns))
-        return [gene_name(cells, order) or None for cells in zip(*columns, strict=True)]
+        columns = map(self._text, gene_columns(self._layout, choice))
+        return [name or None for name in gene_names(columns)]
 
     def place(self, row: int) -> str:
         """The file and line of a row (counted from 0), for messages."""

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import zipfile
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genekb.errors import GenekbError
-from genekb.tables import grid
-from genekb.tables.grid import HEAD_CELLS, HEAD_ROWS, Grid, Row, cell_text, too_large
+from genekb.tables import limits
+from genekb.tables.grid import (
+    HEAD_CELLS,
+    HEAD_ROWS,
+    UNIT_SEPARATOR,
+    Block,
+    Grid,
+    Row,
+    blocks_of,
+    cell_text,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,9 +31,13 @@ class CellGrid(Grid):
     def __init__(self, cells: Sequence[Sequence[Any]], name: str) -> None:
         self.name, self._cells = name, cells
 
-    def rows(self, width: int = -1) -> Iterator[Row]:
-        for number, cells in enumerate(self._cells, 1):
-            yield number, [cell_text(cell) for cell in cells], None
+    def blocks(self, width: int | None = None) -> Iterator[Block]:
+        return _as_text((cells[:width] for cells in self._cells), 1)
+
+
+def _as_text(rows: Iterable[Iterable[Any]], first_line: int) -> Iterator[Block]:
+    texts = (UNIT_SEPARATOR.join(map(cell_text, cells)) for cells in rows)
+    return blocks_of(enumerate(texts, first_line), HEAD_ROWS)
 
 
 def worksheets(path: Path, name: str) -> dict[str, Grid]:
@@ -33,8 +47,8 @@ def worksheets(path: Path, name: str) -> dict[str, Grid]:
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                if sum(part.file_size for part in archive.infolist()) > grid.MAX_WORKBOOK_BYTES:
-                    raise too_large(name, grid.MAX_WORKBOOK_BYTES, "bytes when unpacked")
+                size = sum(part.file_size for part in archive.infolist())
+            limits.WORKBOOK_BYTES.check(size, name)
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as workbook:
             sheets = {
                 title: workbook.get_sheet_by_name(title, load_merged_cells=False)
@@ -81,16 +95,16 @@ class ColumnGrid(Grid):
 
     def head(self) -> Iterator[Row]:
         affordable = HEAD_CELLS // max(self._frame.shape[1], 1)
-        return self._rows_of(self._frame.head(min(HEAD_ROWS, max(affordable, 10))))
+        top = self._frame.head(min(HEAD_ROWS, max(affordable, 10)))
+        return chain.from_iterable(map(Block.rows, self._blocks_of(top)))
 
-    def rows(self, width: int = -1) -> Iterator[Row]:
-        return self._rows_of(self._frame if width < 0 else self._frame.iloc[:, :width])
+    def blocks(self, width: int | None = None) -> Iterator[Block]:
+        return self._blocks_of(self._frame.iloc[:, :width])
 
-    def _rows_of(self, frame: pd.DataFrame) -> Iterator[Row]:
+    def _blocks_of(self, frame: pd.DataFrame) -> Iterator[Block]:
         if self.names_columns:
-            yield 0, [cell_text(label) for label in frame.columns], None
-        for number, cells in enumerate(frame.to_numpy(object, na_value=""), 1):
-            yield number, [cell_text(cell) for cell in cells], None
+            yield from _as_text([frame.columns], 0)
+        yield from _as_text(frame.to_numpy(object, na_value="").tolist(), 1)
 
 
 def parquet(path: Path, name: str) -> Grid:
@@ -100,7 +114,11 @@ def parquet(path: Path, name: str) -> Grid:
         with duckdb.connect() as connection:
             # DuckDB reads a path as a pattern; brackets make its wildcards literal.
             pattern = "".join(f"[{c}]" if c in "*?[" else c for c in str(path.resolve()))
-            frame = connection.read_parquet(pattern, hive_partitioning=False).df()
+            table = connection.read_parquet(pattern, hive_partitioning=False)
+            [(count_rows,)] = table.count("*").fetchall()
+            limits.ROWS.check(count_rows, name)
+            limits.CELLS.check(count_rows * len(table.columns), name)
+            frame = table.df()
     except duckdb.Error as error:
         raise GenekbError(
             f"{name} is a cut or damaged Parquet file ({error}). Copy or download it again."

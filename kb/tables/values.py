@@ -6,25 +6,26 @@ import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import groupby, islice, starmap
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import DTypeLike, NDArray
 
-from genekb.errors import GenekbError
-from genekb.tables.genes import gene_name
+from genekb.tables.genes import gene_names
+from genekb.tables.grid import UNIT_SEPARATOR, Block
 from genekb.tables.layout import Layout
-from genekb.tables.numbers import decimal_mark, parse_number
+from genekb.tables.numbers import decimal_mark
 from genekb.tables.words import MISSING, SUMMARY_ROWS, UNDETERMINED
 
-_BLOCK_CELLS = 200_000
-_QUOTED_JOINER = "\ue000"  # stands in for a separator inside a quoted cell
+_BLOCK_CELLS = 250_000
 _WORKERS = min(os.cpu_count() or 1, 4)
+# Follows each row's numbers. If each comes back in its place, no row was short or long.
+_END_OF_ROW = "-7e307"
 
 Values = NDArray[np.floating[Any]]
-_Block = list[tuple[int, str]]
-"""Rows as their line numbers and their values, joined by the file's own separator."""
 
 
 def read_values(
@@ -33,18 +34,22 @@ def read_values(
     """Each row's name, from the `labels` columns, and its numbers at `positions`."""
     frame = layout.grid.frame(positions)
     if frame is not None and all(kind.kind in "iuf" for kind in frame.dtypes):
-        rows = layout.grid.rows(max(labels) + 1)
-        names = [gene_name(cells, labels) for line, cells, _ in rows if line]
+        blocks = islice(layout.grid.blocks(max(labels) + 1), 1, None)  # after the header
+        names = [name for block in blocks for name in gene_names(map(block.column, labels))]
         is_data = [name.lower() not in SUMMARY_ROWS for name in names]
         values = (frame if all(is_data) else frame[is_data]).to_numpy(dtype, na_value=np.nan)
         return [name for name, keep in zip(names, is_data, strict=True) if keep], values
+    parser = _Parser(layout, positions, dtype)
     names = []
     buffer = bytearray()  # grows in place, where joining the blocks would double the memory
     pending: deque[Future[Values]] = deque()
-    mark = layout.decimal_mark
+    # Once it has freed this much, glibc keeps the parser's buffers from block to block: a tenth
+    # of the time would go on mapping them afresh.
+    np.empty(30 << 20, np.uint8)
     with ThreadPoolExecutor(_WORKERS) as pool:
-        for block in _blocks(layout, labels, positions, names):
-            pending.append(pool.submit(_parse, block, layout, positions, mark, dtype))
+        for block in _gathered(layout):
+            names += gene_names(map(block.column, labels))
+            pending.append(pool.submit(parser.parse, block))
             if len(pending) > _WORKERS:
                 buffer += pending.popleft().result().data
         for future in pending:
@@ -52,83 +57,72 @@ def read_values(
     return names, np.frombuffer(buffer, dtype).reshape(len(names), len(positions))
 
 
-def _blocks(
-    layout: Layout, labels: Sequence[int], positions: Sequence[int], names: list[str]
-) -> Iterator[_Block]:
-    """Blocks of rows; their names are added to `names`. Values are split only if need be."""
-    joiner, width, first = _joiner(layout), len(layout.header), positions[0]
-    is_tail = len(positions) == width - first and max(labels) < first
-    block: _Block = []
-    for line, cells, text in layout.rows(
-        first if is_tail and joiner == layout.grid.separator else -1
-    ):
-        if text is None or len(cells) != first or _count(text, joiner) != len(positions) - 1:
-            cells = cells if text is None else cells + text.split(layout.grid.separator or None)
-            if len(cells) != width:
-                cells = layout.fit_matrix(line, cells)
-            text = joiner.join([cells[i].replace(joiner, _QUOTED_JOINER) for i in positions])
-        names.append(gene_name(cells, labels))
-        block.append((line, text))
-        if len(block) * len(positions) >= _BLOCK_CELLS:
-            yield block
-            block = []
-    if block:
-        yield block
+def _gathered(layout: Layout) -> Iterator[Block]:
+    """Blocks large enough to repay a call of pandas."""
+    for separator, blocks in groupby(layout.blocks(), lambda block: block.separator):
+        lines: list[int] = []
+        texts: list[str] = []
+        for block in blocks:
+            lines += block.lines
+            texts += block.texts
+            if len(texts) * len(layout.header) >= _BLOCK_CELLS:
+                yield Block(lines, texts, separator)
+                lines, texts = [], []
+        if texts:
+            yield Block(lines, texts, separator)
 
 
-def _joiner(layout: Layout) -> str:
-    return layout.grid.separator.strip(" ") or "\t"
+@dataclass(frozen=True)
+class _Parser:
+    layout: Layout
+    positions: Sequence[int]
+    dtype: DTypeLike
 
+    def parse(self, block: Block) -> Values:
+        """The quickest way that works: rows as they stand, cut into cells, or cell by cell."""
+        layout, first = self.layout, self.positions[0]
+        is_tail = len(self.positions) == len(layout.header) - first
+        # With one sample, a row that lacks it would pass for one whose cell is empty.
+        if is_tail and (len(self.positions) > 1 or block.has_width(first + 1)):
+            values = self._at_once(block.tail(first).texts, block.separator)
+            if values is not None:
+                return values
+        whole = starmap(layout.fit_matrix, block.rows())
+        rows = [[cells[position] for position in self.positions] for cells in whole]
+        values = self._at_once(list(map(UNIT_SEPARATOR.join, rows)), UNIT_SEPARATOR)
+        return self._one_by_one(block.lines, rows) if values is None else values
 
-def _count(text: str, character: str) -> int:
-    if len(text) < 2000:  # on long rows numpy is several times faster
-        return text.count(character)
-    return int(np.count_nonzero(np.frombuffer(text.encode(), np.uint8) == ord(character)))
+    def _at_once(self, rows: list[str], separator: str) -> Values | None:
+        # As one long column, pandas pays no cost for each sample, and frees the GIL as it parses.
+        text = f"{separator}{_END_OF_ROW}{separator}".join([*rows, ""])
+        try:
+            column = pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep="\0",
+                lineterminator=separator,
+                names=["value"],
+                dtype=np.float64,
+                decimal=self.layout.decimal_mark or ".",
+                quoting=csv.QUOTE_NONE,
+                na_values=list(MISSING - UNDETERMINED),
+                keep_default_na=False,
+                skip_blank_lines=False,
+                low_memory=False,
+            )["value"]
+            values = column.to_numpy().reshape(len(rows), len(self.positions) + 1)
+        except ValueError:
+            return None
+        is_in_step = (values[:, -1] == float(_END_OF_ROW)).all()
+        return np.ascontiguousarray(values[:, :-1], self.dtype) if is_in_step else None
 
-
-def _parse(
-    block: _Block, layout: Layout, positions: Sequence[int], mark: str | None, dtype: DTypeLike
-) -> Values:
-    # As one long column, pandas pays no cost for each sample, and frees the GIL as it parses.
-    text = _joiner(layout).join([*(text for _, text in block), ""])
-    try:
-        column = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep="\0",
-            lineterminator=_joiner(layout),
-            header=None,
-            names=["value"],
-            decimal="," if mark == "," else ".",
-            quoting=csv.QUOTE_NONE,
-            na_values=list(MISSING - UNDETERMINED),
-            keep_default_na=False,
-            skip_blank_lines=False,
-            low_memory=False,
-        )["value"]
-    except ValueError:
-        return _parse_each(block, layout, positions, mark, dtype)
-    if column.dtype.kind in "iuf" and len(column) == len(block) * len(positions):
-        return np.ascontiguousarray(column, dtype)
-    return _parse_each(block, layout, positions, mark, dtype)
-
-
-def _parse_each(
-    block: _Block, layout: Layout, positions: Sequence[int], mark: str | None, dtype: DTypeLike
-) -> Values:
-    """The careful way, for unusual spellings, which also finds the cell that is at fault."""
-    joiner = _joiner(layout)
-    rows = [
-        (line, [cell.replace(_QUOTED_JOINER, joiner).strip() for cell in text.split(joiner)])
-        for line, text in block
-    ]
-    mark = mark or decimal_mark((cell for _, cells in rows for cell in cells), "")
-    values = []
-    for line, cells in rows:
-        for position, cell in zip(positions, cells, strict=True):
-            try:
-                values.append(np.inf if cell in UNDETERMINED else parse_number(cell, mark))
-            except GenekbError as error:
-                raise GenekbError(
-                    f"{layout.grid.place(line)}, column {layout.columns[position]!r}: {error}"
-                ) from None
-    return np.array(values, dtype)
+    def _one_by_one(self, lines: Sequence[int], rows: list[list[str]]) -> Values:
+        """For unusual spellings. This also finds the cell that is at fault."""
+        layout = self.layout
+        rows = [list(map(str.strip, cells)) for cells in rows]
+        mark = layout.decimal_mark or decimal_mark((cell for row in rows for cell in row), "")
+        values = [
+            np.inf if cell in UNDETERMINED else layout.number(cell, mark, line, position)
+            for line, cells in zip(lines, rows, strict=True)
+            for position, cell in zip(self.positions, cells, strict=True)
+        ]
+        return np.array(values, self.dtype)

@@ -109,3 +109,28 @@ def test_h5ad(tmp_path):
 def test_bad_matrices(save, text, message):
     with pytest.raises(GenekbError, match=message):
         read_matrix(save(text))
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("MYC,1\nKRAS,1,2,3\n", "line 302 has 2 cells"),
+        ("MYC,1,2,3\nKRAS,1\n", "line 302 has 4 cells"),
+        ("MYC,1,1_0\n", "line 302, column 'B'"),
+        ("MYC,1,True\n", "line 302, column 'B'"),
+    ],
+)
+def test_faults_below_the_rows_that_are_judged(save, rows, message):
+    with pytest.raises(GenekbError, match=message):
+        read_matrix(save("gene,A,B\n" + "TP53,1,2\n" * 300 + rows))
+
+
+@pytest.mark.parametrize("style", [{}, {"sep": " "}, {"quoting": 2}, {"sep": ";", "decimal": ","}])
+def test_doubles_are_exact_across_blocks(save, monkeypatch, style):
+    monkeypatch.setattr("genekb.tables.values._BLOCK_CELLS", 5000)
+    values = np.random.default_rng(1).lognormal(0, 30, (2000, 10))
+    values[::7, 3] = np.nan
+    frame = pd.DataFrame(values, [f"ENSG{i:011}" for i in range(2000)], list("ABCDEFGHIJ"))
+    found = read_matrix(save(frame.to_csv(index_label="gene", na_rep="NA", **style)))
+    np.testing.assert_array_equal(found, values)
+    assert list(found.index) == list(frame.index)

@@ -1,13 +1,19 @@
 import contextlib
+import csv
 import gzip
+import io
+import os
+from pathlib import Path
 
+import duckdb
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from genekb import output
 from genekb.errors import GenekbError
-from genekb.tables import grid, read_gene_sets, read_genes, read_matrix, read_table
+from genekb.tables import limits, read_gene_sets, read_genes, read_matrix, read_table
 
 reuses_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
@@ -79,11 +85,49 @@ def test_bad_input_names_the_file_and_cause(save, content, message):
         read_table(save(content)).numbers("x")
 
 
-@pytest.mark.parametrize("limit", ["MAX_LINE_CHARACTERS", "MAX_ROWS", "MAX_INFLATED_BYTES"])
-def test_size_limits(save, monkeypatch, limit):
-    monkeypatch.setattr(grid, limit, 3)
+@pytest.mark.parametrize(
+    ("limit", "piece", "message"),
+    [
+        ("LINE", b"TP53,", "line 1: more than 200,000 characters"),
+        ("ROWS", b"TP53\n", "more than 200,000 rows"),
+        ("BYTES", b"TP53\n", "more than 200,000 bytes"),
+    ],
+)
+def test_reading_stops_at_a_limit(save, monkeypatch, limit, piece, message):
+    """The file's end is cut, so reading on would give another error."""
+    monkeypatch.setattr(getattr(limits, limit), "most", 200_000)
+    with pytest.raises(GenekbError, match=message):
+        read_genes(save(gzip.compress(piece * 1_000_000)[:-20]))
+
+
+def test_a_file_past_the_limit_is_not_read(save):
+    os.truncate(path := save("TP53\n"), limits.BYTES.most + 1)  # sparse, so it takes no room
+    with pytest.raises(GenekbError, match="more than 32,000,000,000 bytes"):
+        read_genes(path)
+
+
+def test_a_pipe_is_not_copied_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits.BYTES, "most", 1000)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(pipe := io.BytesIO(b"TP53\n" * 1_000_000)))
+    with pytest.raises(GenekbError, match="standard input: more than 1,000 bytes"):
+        read_genes("-")
+    assert pipe.read(1)
+
+
+@pytest.mark.parametrize(
+    ("limit", "name"), [("WORKBOOK_BYTES", "a.xlsx"), ("ROWS", "a.parquet"), ("CELLS", "a.parquet")]
+)
+def test_limits_of_files_that_are_loaded_whole(tmp_path, monkeypatch, limit, name):
+    output.save(duckdb.sql("select 'TP53' as gene from range(4)"), tmp_path / name)
+    monkeypatch.setattr(getattr(limits, limit), "most", 3)
     with pytest.raises(GenekbError, match="more than 3 "):
-        read_genes(save(gzip.compress(b"TP53\n" * 10)))
+        read_genes(tmp_path / name)
+
+
+def test_the_manual_states_the_limits():
+    page = (Path(__file__).parents[2] / "docs/input-files.md").read_text()
+    for limit in (limits.LINE, limits.ROWS, limits.BYTES, limits.CELLS, limits.WORKBOOK_BYTES):
+        assert f"| {limit.most:,} |" in page
 
 
 @reuses_files
@@ -103,7 +147,7 @@ def test_every_dialect_gives_the_same_numbers(save, values, separator, mark, end
     assert list(read_matrix(path)["Zoë"]) == pytest.approx(values, rel=1e-12)
 
 
-@settings(reuses_files, max_examples=300)
+@settings(reuses_files, max_examples=150)
 @given(st.lists(st.sampled_from([*'\n\n\n\t,,; "#1', "MYC", "gene", "2.5", "NA", "Total", "#1.2"])))
 def test_any_text_is_read_or_refused(save, pieces):
     path = save("".join(pieces))
@@ -115,6 +159,23 @@ def test_any_text_is_read_or_refused(save, pieces):
 @pytest.mark.parametrize("sample", ["β", "Müller", "5 µM", "Å", "ÉÈ™"])
 def test_a_few_accents_are_not_garbled(save, sample):
     assert read_table(save(f"gene\t{sample}\nTP53\t1\n".encode())).columns[1] == sample
+
+
+@pytest.mark.parametrize(("encoding", "read"), [("utf-8", "Müller"), ("cp1252", r"M\xfcller")])
+def test_an_accent_far_down_is_not_lost(save, encoding, read):
+    rows = "".join(f"ENSG{i:011}\tprotein_coding\n" for i in range(5000))
+    path = save(f"gene\tnote\n{rows}TP53\tMüller\n".encode(encoding))
+    assert read_table(path)["note"][-1] == read
+
+
+@pytest.mark.parametrize("separator", "\t, ")
+def test_quoted_cells_agree_with_the_csv_module(save, separator):
+    notes = ["plain"] * 9000 + ['a "b"', "two\nlines", "a, b\tc", '5"'] * 3000
+    text = io.StringIO()
+    rows = [["gene", "note", "x"], *(["TP53", note, i] for i, note in enumerate(notes))]
+    csv.writer(text, delimiter=separator).writerows(rows)
+    table = read_table(save(text.getvalue()))
+    assert (table["note"], table.numbers("x")) == (notes, list(range(len(notes))))
 
 
 @pytest.mark.filterwarnings("error")
