@@ -16,24 +16,15 @@ class Rule(StrEnum):
     MEAN = "mean"
 
 
-def find(names: Sequence[str], new_name: Mapping[str, str]) -> dict[str, list[str]]:
-    """Each new name that several of these names lead to. A name that was repeated is not one."""
-    distinct = dict.fromkeys(names)
-    counts = Counter(map(new_name.__getitem__, distinct))
-    inputs = defaultdict(list)
-    for name in distinct:
-        if counts[new_name[name]] > 1:
-            inputs[new_name[name]].append(name)
-    return inputs
-
-
-def groups(names: Sequence[str], new_name: Mapping[str, str], rule: Rule) -> list[list[int]]:
-    """For each row of the result, the positions of the names that make it."""
-    collided = {} if rule == Rule.KEEP else find(names, new_name)
-    found: dict[str | int, list[int]] = defaultdict(list)
-    for position, name in enumerate(names):
-        found[new_name[name] if new_name[name] in collided else position].append(position)
-    return list(found.values())
+def find(names: Sequence[str], new_name: Mapping[str, str]) -> dict[str, list[int]]:
+    """The positions of different names that lead to one, by that name. A repeat is no collision."""
+    counts = Counter(map(new_name.__getitem__, set(names)))
+    shared = {name for name, count in counts.items() if count > 1}
+    positions = defaultdict(list)
+    for position, name in enumerate(map(new_name.__getitem__, names) if shared else ()):
+        if name in shared:
+            positions[name].append(position)
+    return positions
 
 
 def combine(cells: Sequence[str], rule: Rule) -> str:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genekb import output, prose
 from genekb.answer import Answer
-from genekb.conversion import collisions, plan, rescaling
+from genekb.conversion import collisions, rescaling
 from genekb.conversion.collisions import Rule
 from genekb.conversion.documents import Document, Edit, GeneSets
-from genekb.conversion.plan import Change, Spelling
+from genekb.conversion.plan import Plan, Spelling, plan_for, spelling_for
 from genekb.conversion.rescaling import Unit
 from genekb.conversion.text import Text
 from genekb.errors import GenekbError
@@ -68,32 +68,33 @@ class Converted(Answer):
 
 
 def convert(con: Connection, document: Document, request: Request) -> Converted:
-    names = list({name: None for listed in document.lists for name in listed})
+    names = list(dict.fromkeys(chain.from_iterable(document.lists)))
     _check_lengths(con, request)
-    spelling = plan.spelling_for(con, names, request.new, request.spelling)
-    changes = plan.changes(con, names, request.new, request.old, spelling)
-    count_converted = sum(bool(change.new_id) for change in changes.values())
-    if not count_converted:
+    spelling = spelling_for(con, names, request.new, request.spelling)
+    plan = plan_for(con, names, request.new, request.old, spelling)
+    if not plan.symbol:
         raise GenekbError(
             f"None of these names is a gene of {request.new}: {prose.series(names, most=3)}. "
             "Choose the gene column with --column; `genekb resolve` says what each name is."
         )
-    collided = _collisions(document, changes)
-    log = _log(con, changes, collided, request)
+    collided = _collisions(document, plan)
+    log = _log(con, collided, request)
     if request.log:
         output.save(log, request.log)
     if collided and request.rule == Rule.STOP:
         raise GenekbError(_why_stopped(document, collided, request))
-    factors = rescaling.sample_factors(document, changes, request.unit) if request.unit else None
-    text = Text(document.rewrite(Edit(changes, request.rule, factors)))
-    outcomes = Counter(change.outcome for change in changes.values())
-    facts = {"names": len(names), "converted": count_converted, "collisions": len(collided)}
+    factors = rescaling.sample_factors(document, plan, request.unit) if request.unit else None
+    text = Text(document.rewrite(Edit(plan, request.rule, factors)))
+    outcomes = con.execute(
+        "select outcome, count(*) as n from name_change group by all order by n desc, min(position)"
+    ).fetchall()
+    facts = {"names": len(names), "converted": len(plan.symbol), "collisions": len(collided)}
     summary = [
-        f"{count_converted:,} of {prose.count(len(names), 'name')} have a gene in {request.new}.",
-        ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common()) + ".",
-        *_coverage_of_sets(document, changes),
+        f"{len(plan.symbol):,} of {prose.count(len(names), 'name')} have a gene in {request.new}.",
+        ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes) + ".",
+        *_coverage_of_sets(document, plan),
     ]
-    notes = _notes(document, changes, collided, request)
+    notes = _notes(document, plan, collided, request)
     return Converted(text, Answer(log, summary, notes, facts), request.index)
 
 
@@ -105,41 +106,27 @@ def _check_lengths(con: Connection, request: Request) -> None:
             raise GenekbError(f"{release} was loaded without lengths. `genekb build` loads them.")
 
 
-def _collisions(document: Document, changes: Mapping[str, Change]) -> Collisions:
-    new_name = {name: change.output for name, change in changes.items()}
+def _collisions(document: Document, plan: Plan) -> Collisions:
     found: dict[str, dict[str, None]] = {}
     for names in document.lists:
-        for name, inputs in collisions.find(names, new_name).items():
-            found.setdefault(name, {}).update(dict.fromkeys(inputs))
+        for name, positions in collisions.find(names, plan.output).items():
+            found.setdefault(name, {}).update(dict.fromkeys(names[i] for i in positions))
     return {name: list(inputs) for name, inputs in found.items()}
 
 
-def _log(
-    con: Connection, changes: Mapping[str, Change], collided: Collisions, request: Request
-) -> Relation:
+def _log(con: Connection, collided: Collisions, request: Request) -> Relation:
     """A row for each name that changed, collided, was rescaled or could not be converted."""
-    logged = [
-        change
-        for change in changes.values()
-        if change.outcome != plan.UNCHANGED
-        or change.output in collided
-        or (request.unit and change.factor != 1)
-    ]
-    columns: dict[str, Sequence[object]] = {
-        name: [getattr(change, name) for change in logged] for name in Change._fields
-    }
-    columns["collides_with"] = [
-        [other for other in collided.get(change.output, ()) if other != change.input]
-        for change in logged
-    ]
-    load_columns(con, "conversion_log", columns)
+    load_columns(con, "collision", {"output": list(collided), "inputs": list(collided.values())})
     return con.sql(f"""
         select
-            input, output, outcome, matched_by, gene_id, new_id, symbol,
-            candidates::json::varchar[] as candidates,
-            collides_with::json::varchar[] as collides_with
-            {", factor::double as length_factor" if request.unit else ""}
-        from conversion_log order by rowid
+            input, output, outcome, matched_by, gene_id, new_id, symbol, candidates,
+            list_filter(coalesce(inputs::json::varchar[], []), lambda other: other != input)
+                as collides_with
+            {", length_factor" if request.unit else ""}
+        from name_change left join collision using (output)
+        where outcome != 'unchanged' or inputs is not null
+            {"or length_factor is distinct from 1" if request.unit else ""}
+        order by position
     """)
 
 
@@ -161,22 +148,20 @@ def _why_stopped(document: Document, collided: Collisions, request: Request) -> 
     )
 
 
-def _coverage_of_sets(document: Document, changes: Mapping[str, Change]) -> list[str]:
+def _coverage_of_sets(document: Document, plan: Plan) -> list[str]:
     sets = document.sets if isinstance(document, GeneSets) else {}
     short = [
         (count / len(members), f"{name} ({count} of {len(members)})")
         for name, members in sets.items()
-        if (count := sum(bool(changes[gene].new_id) for gene in members)) < len(members)
+        if (count := sum(gene in plan.symbol for gene in members)) < len(members)
     ]
     worst = prose.series([text for _, text in sorted(short)], most=3)
     return [f"Sets that are not whole, worst first: {worst}."] if short else []
 
 
-def _notes(
-    document: Document, changes: Mapping[str, Change], collided: Collisions, request: Request
-) -> list[str]:
+def _notes(document: Document, plan: Plan, collided: Collisions, request: Request) -> list[str]:
     notes = []
-    if left := [name for name, change in changes.items() if not change.new_id]:
+    if left := [name for name in plan.output if name not in plan.symbol]:
         notes.append(f"Left as written: {prose.series(left, most=5)}.")
     if collided:
         is_moot = request.rule != Rule.KEEP and not _has_values(document)
@@ -189,7 +174,7 @@ def _notes(
             f"{request.new}{total}. This assumes that the counts would not change, and that the "
             "values rest on exon-union lengths, as those of Salmon, kallisto and RSEM do not."
         )
-        if count := sum(change.factor is None for change in changes.values()):
+        if count := len(plan.output) - len(plan.factor):
             notes.append(
                 f"Not rescaled by length, for want of both lengths: {prose.count(count, 'name')}."
             )

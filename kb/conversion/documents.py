@@ -11,37 +11,38 @@ from itertools import compress
 
 from genekb.conversion import collisions
 from genekb.conversion.collisions import Rule
-from genekb.conversion.plan import Change
+from genekb.conversion.plan import Plan
 from genekb.conversion.text import Rewritten, line_of
 from genekb.errors import GenekbError
 from genekb.tables import gene_sets, genes, matrix
-from genekb.tables.grid import Grid, Row, cell_text
+from genekb.tables.grid import Block, Grid, Row, cell_text
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, is_source, open_grid
 from genekb.tables.typed import CellGrid
 from genekb.tables.words import MISSING, SUMMARY_ROWS, share
 
-_NUMERALS = b"0123456789.eE+-NA"
+_NUMERALS = b"0123456789.eE+-NAna"
 
 
 @dataclass(frozen=True)
 class Edit:
     """What to do to a file."""
 
-    changes: Mapping[str, Change]
+    plan: Plan
     rule: Rule
     sample_factors: Sequence[float] | None = None
     """With each gene's own factor, what rescales a value; None leaves the values alone."""
 
     def groups(self, names: Sequence[str]) -> list[list[int]]:
-        new_name = {name: self.changes[name].output for name in names}
-        return collisions.groups(names, new_name, self.rule)
+        """The positions of names that become one row."""
+        found = {} if self.rule == Rule.KEEP else collisions.find(names, self.plan.output)
+        return list(found.values())
 
     def scaled(self, cell: str, name: str, sample: int) -> str:
         if self.sample_factors is None or cell in MISSING:
             return cell
-        factor = (self.changes[name].factor or 1) * self.sample_factors[sample]
+        factor = self.plan.factor.get(name, 1) * self.sample_factors[sample]
         return cell if factor == 1 else f"{float(cell) * factor:.10g}"
 
 
@@ -59,7 +60,8 @@ class GeneSets:
 
     def rewrite(self, edit: Edit) -> Rewritten:
         def line(name: str, members: list[str]) -> str:
-            kept = [edit.changes[members[first]].output for first, *_ in edit.groups(members)]
+            dropped = {position for group in edit.groups(members) for position in group[1:]}
+            kept = [edit.plan.output[gene] for i, gene in enumerate(members) if i not in dropped]
             return line_of([name, self._descriptions.get(name, ""), *kept])
 
         return Rewritten([], (line(*entry) for entry in self.sets.items()), None, [])
@@ -130,7 +132,6 @@ class GenesInRows(Table):
         merged = {
             lines[group[0]]: [lines[position] for position in group]
             for group in edit.groups(self.names)
-            if group[1:]
         }
         self._check_mergeable(merged, edit.rule)
         top = self._top()
@@ -159,37 +160,38 @@ class GenesInRows(Table):
             for block in (self.layout.blocks() if members else ())
             for row in block.where([line in members for line in block.lines]).rows()
         }
-        # The last run of numeric columns is copied whole, if it has only plain numbers.
         tail = max(set(range(len(self.layout.header))) - set(self._numeric)) + 1
-        count_separators = len(self.layout.header) - tail - 1
-        is_untouched = edit.sample_factors is None and self.layout.decimal_mark != ","
         for block in self.layout.blocks(summaries=True):
-            separator = block.separator
-            expected = (separator * count_separators).encode()
+            can_copy = edit.sample_factors is None and self._is_plain(block, tail)
             for line, text in zip(block.lines, block.texts, strict=True):
                 if line in members:
                     if line in merged:
                         yield line_of(self._merge([held[row] for row in merged[line]], edit.rule))
-                    continue
-                *cells, rest = text.split(separator, tail)
-                if (
-                    is_untouched
-                    and len(cells) == tail < len(self.layout.header)
-                    and rest.encode().translate(None, _NUMERALS) == expected
-                ):
-                    numbers = rest.replace(separator, "\t")
-                    yield f"{line_of(self._renamed(line, cells, edit))}\t{numbers}"
+                elif can_copy:
+                    cells = text.replace(block.separator, "\t").split("\t", tail)
+                    yield "\t".join(self._renamed(line, cells, edit.plan))
                 else:
-                    yield line_of(self._edited((line, text.split(separator)), edit))
+                    yield line_of(self._edited((line, text.split(block.separator)), edit))
 
-    def _renamed(self, line: int, cells: list[str], edit: Edit) -> list[str]:
-        if change := edit.changes.get(self._lines.get(line, "")):
-            if change.new_id:
-                for position in self._symbols:
-                    cells[position] = change.symbol or change.new_id
-                cells[self.labels[0]] = change.output
-            elif cells[self.labels[0]].strip() == change.input:
-                cells[self.labels[0]] = change.output
+    def _is_plain(self, block: Block, tail: int) -> bool:
+        """Whether no cell needs quotes, and the numbers from `tail` on need no respelling."""
+        separator, text = block.separator, "".join(block.texts)
+        if any(mark in text for mark in '"\n\t'.replace(separator, "")):
+            return False
+        numbers = "".join(block.tail(tail).texts).encode()
+        return (
+            self.layout.decimal_mark != ","
+            and block.has_width(len(self.layout.header))
+            and not numbers.translate(None, _NUMERALS + separator.encode())
+        )
+
+    def _renamed(self, line: int, cells: list[str], plan: Plan) -> list[str]:
+        name = self._lines.get(line, "")
+        if symbol := plan.symbol.get(name):
+            for position in self._symbols:
+                cells[position] = symbol
+        if symbol or (name and cells[self.labels[0]].strip() == name):
+            cells[self.labels[0]] = plan.output[name]
         return cells
 
     def _edited(self, row: Row, edit: Edit) -> list[str]:
@@ -197,7 +199,7 @@ class GenesInRows(Table):
         if edit.sample_factors is not None and (name := self._lines.get(row[0])):
             for sample, position in enumerate(self.values):
                 cells[position] = edit.scaled(cells[position], name, sample)
-        return self._renamed(row[0], cells, edit)
+        return self._renamed(row[0], cells, edit.plan)
 
     def _merge(self, rows: list[list[str]], rule: Rule) -> list[str]:
         """Columns that are not samples keep the first row's cell."""
@@ -217,26 +219,27 @@ class GenesInColumns(Table):
 
     def rewrite(self, edit: Edit) -> Rewritten:
         header = self.layout.header
-        made_of = {i: [i] for i in set(range(len(header))) - set(self.values)}
+        made_of = {position: [position] for position in range(len(header))}
+        for first, *others in edit.groups(self.names):
+            for other in others:
+                made_of[self.values[first]] += made_of.pop(self.values[other])
         renamed = list(header)
-        for group in edit.groups(self.names):
-            made_of[self.values[group[0]]] = [self.values[position] for position in group]
-            renamed[self.values[group[0]]] = edit.changes[self.names[group[0]]].output
-        kept = sorted(made_of)
+        for position in self.values:
+            renamed[position] = edit.plan.output[header[position]]
 
         def line(sample: int, row: Row) -> str:
             cells = self._cells(row, self.values)
             for position in self.values if edit.sample_factors is not None else ():
                 cells[position] = edit.scaled(cells[position], header[position], sample)
-            groups = ([cells[i] for i in made_of[position]] for position in kept)
+            groups = ([cells[i] for i in made_of[position]] for position in made_of)
             return line_of([collisions.combine(group, edit.rule) for group in groups])
 
-        names, values = [renamed[position] for position in kept], set(self.values)
+        names, values = [renamed[position] for position in made_of], set(self.values)
         return Rewritten(
             [*self._top()[:-1], names],
             (line(*numbered) for numbered in enumerate(self.layout.rows())),
             [name or "sample" for name in names],
-            [place for place, position in enumerate(kept) if position in values],
+            [place for place, position in enumerate(made_of) if position in values],
         )
 
 

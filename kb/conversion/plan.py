@@ -1,48 +1,93 @@
 """What each of a file's names becomes in another release."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any
 
 from genekb import names as resolver
 from genekb.errors import GenekbError
 from genekb.tables import words
-from genekb.warehouse import Connection, records
-
-UNCHANGED = "unchanged"
+from genekb.warehouse import Connection, records, scalar
 
 _ID = re.compile(rf"{words.ENSEMBL_GENE.pattern}|^(HGNC:)?\d+$", re.IGNORECASE)
 _VERSIONED = re.compile(r"\d{10}\.\d")
 
-_QUERY = """
+_CHANGES = r"""
+    create or replace temp table name_change as
     with copy as (
         select gene_id, any_value(copy_id) as copy_id from par_copy where release = $new group by 1
+    ),
+
+    found as (
+        select
+            position,
+            input,
+            status as matched_by,
+            resolved.gene_id,
+            fate,
+            case when status != 'transcript' then target_id end as new_id,
+            coalesce(target_id, resolved.gene_id) as bearer,
+            target_symbol as symbol,
+            concat(case when $spelling = 'versioned-ids' then '.' || target_version end) as version,
+            if(status = 'ambiguous', resolved.candidates, coalesce(target.candidates, []))
+                as candidates,
+            -- The chrY copy of a gene keeps its own row.
+            case when upper(input) like '%\_PAR\_Y' escape '\' or upper(input) like 'ENSGR%'
+                or store.bare_id(upper(input)) in (
+                    select copy_id from store.par_copy where copy_id not like 'ENSGR%'
+                )
+                then coalesce(copy.copy_id, target_id || '_PAR_Y')
+            end as copy_id,
+            new.biotype = 'protein_coding' as is_coding,
+            old.exonic_length / new.exonic_length as length_factor
+        from resolved
+        left join genes_in_release($new) as target using (gene_id)
+        left join copy on copy.gene_id = target_id
+        left join (from gene_release where release = $new) as new on new.gene_id = target_id
+        left join (from gene_release where release = $old) as old on old.gene_id = resolved.gene_id
+    ),
+
+    spelled as materialized (
+        select *, case
+            when new_id is null then input
+            when starts_with(copy_id, 'ENSGR') then copy_id || version
+            when copy_id is not null then replace(copy_id, '_PAR_Y', version || '_PAR_Y')
+            when $spelling = 'symbols' then coalesce(symbol, new_id)
+            else new_id || version
+        end as name
+        from found
+    ),
+
+    -- Different genes with one symbol get their ids as a suffix, as CELLxGENE writes them.
+    -- The symbol itself stays with the row that had it, or else with the only coding gene.
+    shared as (
+        select
+            name,
+            coalesce(
+                list(distinct bearer) filter (input = name and new_id is not null),
+                list(distinct bearer) filter (is_coding),
+                []
+            ) as keepers
+        from spelled
+        where $spelling = 'symbols'
+            and name in (select name from spelled group by name having count(*) > 1)
+        group by name
+        having count(distinct bearer) > 1
     )
 
     select
+        position,
         input,
-        status,
-        resolved.gene_id,
-        fate,
-        target_id,
-        target_symbol,
-        target_version,
-        case when status = 'ambiguous' then resolved.candidates else target.candidates end,
-        -- The chrY copy of a gene keeps its own row.
-        upper(input) like '%\\_PAR\\_Y' escape '\\' or upper(input) like 'ENSGR%'
-            or store.bare_id(upper(input)) in (
-                select copy_id from store.par_copy where copy_id not like 'ENSGR%'
-            ) as is_copy,
-        copy.copy_id,
-        coalesce(new.biotype = 'protein_coding', false),
-        old.exonic_length / new.exonic_length
-    from resolved
-    left join genes_in_release($new) as target using (gene_id)
-    left join copy on copy.gene_id = target_id
-    left join (from gene_release where release = $new) as new on new.gene_id = target_id
-    left join (from gene_release where release = $old) as old on old.gene_id = resolved.gene_id
+        if(bearer is not null and keepers != [bearer], name || '_' || bearer, name) as output,
+        case
+            when gene_id is null or matched_by = 'transcript' then matched_by
+            when fate is distinct from 'kept' then coalesce(fate, 'not assessed')
+            else if(output = input, 'unchanged', 'renamed')
+        end as outcome,
+        matched_by, gene_id, new_id, symbol, candidates, length_factor
+    from spelled left join shared using (name)
     order by position
 """
 
@@ -53,33 +98,15 @@ class Spelling(StrEnum):
     SYMBOLS = "symbols"
 
 
-class Change(NamedTuple):
-    input: str
-    output: str
-    outcome: str
-    matched_by: str
-    gene_id: str | None
-    new_id: str | None
-    """None if the name stays as written, for want of one gene in the release."""
-    symbol: str | None
-    candidates: list[str]
-    factor: float | None
-    """The gene's old length over its new one."""
+@dataclass(frozen=True)
+class Plan:
+    """By each name as written. The temporary table `name_change` has the whole account."""
 
-
-class _Found(NamedTuple):
-    input: str
-    status: str
-    gene_id: str | None
-    fate: str | None
-    target_id: str | None
-    symbol: str | None
-    version: int | None
-    candidates: list[str] | None
-    is_copy: bool
-    copy_id: str | None
-    is_coding: bool
-    factor: float | None
+    output: dict[str, str]
+    symbol: dict[str, str]
+    """Or the id of a gene without one. Only names that have one gene in the release are here."""
+    factor: dict[str, float]
+    """The gene's old length over its new one, where both are known."""
 
 
 def spelling_for(
@@ -104,60 +131,16 @@ def spelling_for(
     return spelling
 
 
-def changes(
+def plan_for(
     con: Connection, names: Sequence[str], new: str, old: str | None, spelling: Spelling
-) -> dict[str, Change]:
-    """The change of each of some distinct names."""
+) -> Plan:
+    """What some distinct names become."""
     resolver.resolve(con, names, old)
-    rows = list(map(_Found._make, con.execute(_QUERY, {"new": new, "old": old}).fetchall()))
-    outputs = [_spell(row, spelling) for row in rows]
-    if spelling == Spelling.SYMBOLS:
-        _tell_apart(rows, outputs)
-    return {row.input: _change(row, output) for row, output in zip(rows, outputs, strict=True)}
+    con.execute(_CHANGES, {"new": new, "old": old, "spelling": spelling.value})
 
+    def by_name(value: str) -> dict[str, Any]:
+        cells = scalar(con, f"select list({value} order by position) from name_change")
+        return {name: cell for name, cell in zip(names, cells, strict=True) if cell is not None}
 
-def _spell(row: _Found, spelling: Spelling) -> str:
-    if not row.target_id or row.status == "transcript":
-        return row.input
-    version = f".{row.version}" if spelling == Spelling.VERSIONED_IDS and row.version else ""
-    if row.is_copy:
-        stem, mark, _ = (row.copy_id or f"{row.target_id}_PAR_Y").partition("_PAR_Y")
-        return stem + version + mark if mark or stem.startswith("ENSGR") else stem
-    if spelling == Spelling.SYMBOLS:
-        return row.symbol or row.target_id
-    return row.target_id + version
-
-
-def _tell_apart(rows: list[_Found], outputs: list[str]) -> None:
-    """Different genes with one symbol get their ids as a suffix, as CELLxGENE writes them.
-
-    The symbol itself stays with the row that had it, or else with the only coding gene.
-    """
-    bearers = defaultdict(list)
-    for place, output in enumerate(outputs):
-        bearers[output].append(place)
-    for symbol, places in bearers.items():
-        if len(places) == 1:
-            continue
-        gene_of = {place: rows[place].target_id or rows[place].gene_id for place in places}
-        if len(set(gene_of.values()) - {None}) < 2:
-            continue
-        had_it = {gene_of[i] for i in places if rows[i].input == symbol and rows[i].target_id}
-        keepers = had_it or {gene_of[i] for i in places if rows[i].is_coding}
-        for place, gene_id in gene_of.items():
-            if gene_id and keepers != {gene_id}:
-                outputs[place] = f"{symbol}_{gene_id}"
-
-
-def _change(row: _Found, output: str) -> Change:
-    new_id = None if row.status == "transcript" else row.target_id
-    if row.gene_id is None or row.status == "transcript":
-        outcome = row.status
-    elif row.fate != "kept":
-        outcome = row.fate or "not assessed"
-    else:
-        outcome = UNCHANGED if output == row.input else "renamed"
-    return Change(
-        row.input, output, outcome, row.status, row.gene_id, new_id, row.symbol,
-        row.candidates or [], row.factor,
-    )  # fmt: skip
+    symbols = by_name("if(new_id is null, null, coalesce(symbol, new_id))")
+    return Plan(by_name("output"), symbols, by_name("length_factor") if old else {})

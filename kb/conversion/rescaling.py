@@ -1,10 +1,9 @@
 """FPKM and TPM as they would be with another release's lengths and the same counts."""
 
-from collections.abc import Mapping
 from enum import StrEnum
 
 from genekb.conversion.documents import Document, GeneSets, GenesInColumns
-from genekb.conversion.plan import Change
+from genekb.conversion.plan import Plan
 from genekb.errors import GenekbError
 from genekb.tables import matrix
 
@@ -14,7 +13,7 @@ class Unit(StrEnum):
     TPM = "tpm"
 
 
-def sample_factors(document: Document, changes: Mapping[str, Change], unit: Unit) -> list[float]:
+def sample_factors(document: Document, plan: Plan, unit: Unit) -> list[float]:
     """What multiplies each sample after each gene's own factor: for TPM, what keeps its total."""
     import numpy as np
 
@@ -40,6 +39,6 @@ def sample_factors(document: Document, changes: Mapping[str, Change], unit: Unit
         )
     if unit == Unit.FPKM:
         return [1.0] * values.shape[1]
-    factors = np.array([(changes[name].factor or 1) if name else 1 for name in names])
+    factors = np.array([plan.factor.get(name, 1) for name in names])
     before, after = values.sum(axis=0), factors @ values
     return list(map(float, np.divide(before, after, out=np.ones_like(before), where=after > 0)))
