@@ -5,7 +5,7 @@ one gene, those that are all zeros give way, and then those under an older name.
 several, none stands for the gene, unless the user asks for their mean.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -69,8 +69,9 @@ class Expression:
     def names(self) -> dict[str, str]:
         """What to call each label in a sentence: its symbol, unless it has none of its own."""
         symbols = self.genes["symbol"].dropna().drop_duplicates(keep=False)
-        symbols = symbols[~symbols.isin(self.genes.index)]
-        return dict(zip(symbols.index.tolist(), symbols.tolist(), strict=True))
+        held = set(self.genes.index.tolist())
+        pairs = zip(symbols.index.tolist(), symbols.tolist(), strict=True)
+        return {label: symbol for label, symbol in pairs if symbol not in held}
 
     def labels(self, con: Connection, wanted: Iterable[str]) -> dict[str, str]:
         """The label for each name: of the one row spelled alike, or else of its gene.
@@ -114,9 +115,12 @@ def read_expression(
     if (is_control := values.index.str.match(_NANOSTRING_CONTROL)).any():
         notes.append(f"Left out: {is_control.sum()} NanoString control probes.")
         values = values[~is_control]
+    if not len(values):
+        raise GenekbError("The matrix has no genes. Give genes in rows and samples in columns.")
 
     rows = _with_current_ids(_resolve(con, values.index.tolist(), release))
-    genes = pd.DataFrame(rows, columns=_Row._fields, dtype="str")[["input", "gene_id", "symbol"]]
+    inputs, gene_ids, _, symbols, _ = zip(*rows, strict=True)
+    genes = pd.DataFrame({"input": inputs, "gene_id": gene_ids, "symbol": symbols}, dtype="str")
     labels = [row.gene_id or row.input for row in rows]
     rivalries = _rivalries(labels, rows, values)
     notes += _notes(rows, rivalries, repeats)
@@ -165,11 +169,12 @@ def _with_current_ids(rows: list[_Row]) -> list[_Row]:
 
 
 def _rivalries(labels: list[str], rows: list[_Row], values: pd.DataFrame) -> list[_Rivalry]:
-    claims = defaultdict(list)
+    claims: dict[str, list[int]] = {label: [] for label, n in Counter(labels).items() if n > 1}
     for position, label in enumerate(labels):
-        claims[label].append(position)
+        if label in claims:
+            claims[label].append(position)
     numbers, rivalries = values.to_numpy(), []
-    for rivals in (rivals for rivals in claims.values() if rivals[1:]):
+    for rivals in claims.values():
         strength = {
             at: (bool(np.nan_to_num(numbers[at]).any()), rows[at].is_exact) for at in rivals
         }

@@ -10,6 +10,7 @@ from genekb.expression import Reading, read_expression
 from genekb.folders import FilePath
 from genekb.methods.directed_sets import Direction
 from genekb.methods.scale import Scale
+from genekb.methods.stingscore import STABLE_GENES
 from genekb.scoring import rank_based
 from genekb.scoring.groups import read_groups
 from genekb.scoring.panel import compare
@@ -40,7 +41,7 @@ def stability_panel(
     """
     con = warehouse.read(db)
     sets = read_sets(con, signatures, down=down, direction=direction, pair=pair)
-    stable = None if stable_genes is None else read_typed_genes(stable_genes)
+    stable = STABLE_GENES if stable_genes is None else read_typed_genes(stable_genes)
     scorer = rank_based.prepare(con, read_expression(con, matrix, **reading), sets, stable, scale)
     labels = None if groups is None else read_groups(groups, scorer.values.columns, group_column)
     found = compare(scorer, labels, case)

@@ -15,7 +15,7 @@ from genekb.folders import FilePath
 from genekb.methods.directed_sets import Direction
 from genekb.methods.ranks import Ties
 from genekb.methods.scale import Scale
-from genekb.methods.stingscore import Form
+from genekb.methods.stingscore import STABLE_GENES, Form
 from genekb.scoring import rank_based
 from genekb.scoring.groups import read_groups, separation_sentences
 from genekb.scoring.sets import Sets, read_sets
@@ -74,7 +74,8 @@ def score(
         table, notes = score_table(con, defined[0], read_expression(con, matrix, **reading), scale)
         return _scored(table, model, notes, groups, group_column, case, html)
     sets = read_sets(con, signatures, down=down, direction=direction, pair=pair)
-    stable = None if stable_genes is None else read_typed_genes(stable_genes)
+    usual = STABLE_GENES if chosen == Method.STINGSCORE else ()
+    stable = usual if stable_genes is None else read_typed_genes(stable_genes)
     scorer = rank_based.prepare(con, read_expression(con, matrix, **reading), sets, stable, scale)
     options: dict[str, Any] = {
         "centred": centred,

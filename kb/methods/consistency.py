@@ -20,7 +20,7 @@ def pair_consistency(expression: pd.DataFrame, order: Iterable[str]) -> pd.DataF
     missing either gene are skipped. The diagonal and the genes not measured are missing.
     """
     genes = pd.Index(list(order)).unique()
-    present = genes[genes.isin(expression.index)]
+    present = genes[expression.index.get_indexer(genes) >= 0]
     if len(present) < 2:
         raise GenekbError(
             f"Consistency needs two measured genes, but the matrix has {len(present)} of "
@@ -37,19 +37,17 @@ def pair_consistency(expression: pd.DataFrame, order: Iterable[str]) -> pd.DataF
     return pd.DataFrame(np.fmax(shares, shares.T), present, present).reindex(genes, columns=genes)
 
 
-def consistency_by_size(
-    expression: pd.DataFrame, ranking: pd.DataFrame, sizes: Iterable[int] = SIZES
-) -> pd.DataFrame:
+def consistency_by_size(expression: pd.DataFrame, ranking: pd.DataFrame) -> pd.DataFrame:
     """size, measured, q1, median and q3 of consistency among the top genes of a ranking.
 
     Sizes beyond the ranking's length are taken as its length.
     """
-    tops = sorted({min(size, len(ranking)) for size in sizes})
+    tops = sorted({min(size, len(ranking)) for size in SIZES})
     pairs = pair_consistency(expression, expected_order(ranking, tops[-1]))
     rows = []
     for top in tops:
         genes = expected_order(ranking, top)
         consistency = pairs.loc[genes, genes].mean(axis=1)
-        measured = genes.isin(expression.index).sum()
+        measured = sum(gene in expression.index for gene in genes)
         rows.append((top, measured, *consistency.quantile([0.25, 0.5, 0.75])))
     return pd.DataFrame(rows, columns=["size", "measured", "q1", "median", "q3"])

@@ -2,18 +2,19 @@
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, repeat
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from genekb.errors import GenekbError
+from genekb.methods.blocks import BLOCK_CELLS, Matrix
+from genekb.methods.gene_lists import GeneLists
 
 Direction = Literal["up", "down", "unknown"]
-Members: TypeAlias = "csr_array[Any, tuple[int, int]]"
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,6 @@ class DirectedSet:
     unknown: Collection[Hashable] = ()
 
     def __post_init__(self) -> None:
-        if any(isinstance(genes, str) for genes in (self.up, self.down, self.unknown)):
-            raise GenekbError("Give a set's genes as a list of names, not as one string.")
         if len(self.unknown) and (len(self.up) or len(self.down)):
             raise GenekbError(
                 "A signature's genes must all have a direction, or all lack one. "
@@ -49,17 +48,29 @@ class Part:
 
     direction: Direction
     signatures: NDArray[np.intp]
-    """Which signature each row of `members` belongs to."""
-    members: Members
-    """1 where a gene of the matrix is in the set."""
+    """Which signature each of `members` belongs to."""
+    members: GeneLists
 
-    @property
-    def sizes(self) -> NDArray[np.int32]:
-        return np.diff(self.members.indptr)
+    def sums(self, values: Matrix) -> Matrix:
+        """Sets × samples, from genes × samples."""
+        genes, sizes = self.members.genes, self.members.sizes
+        if genes.size * values.shape[1] > BLOCK_CELLS:
+            return np.asarray(self._sparse @ values)
+        # A few sets are summed in far less time than scipy takes to import.
+        sums = np.zeros((sizes.size, values.shape[1]), values.dtype)
+        starts = (sizes.cumsum() - sizes)[sizes > 0]
+        sums[sizes > 0] = np.add.reduceat(values.take(genes, axis=0), starts)
+        return sums
+
+    @cached_property
+    def _sparse(self) -> Any:
+        from genekb.methods.list_overlap import membership
+
+        return membership(self.members, np.float32)
 
 
 def locate(signatures: Signatures, genes: pd.Index) -> tuple[list[Part], pd.DataFrame]:
-    """The signatures' parts as rows of a matrix, and each signature's coverage.
+    """The signatures' parts as positions among `genes`, and each signature's coverage.
 
     Coverage has `genes` (distinct, as listed), `measured`, and the `absent` genes themselves.
     """
@@ -75,7 +86,7 @@ def locate(signatures: Signatures, genes: pd.Index) -> tuple[list[Part], pd.Data
         if owners.size:
             members, lacking = _membership([getattr(sets[o], direction) for o in owners], rows)
             parts.append(Part(direction, owners, members))
-            measured[owners] += parts[-1].sizes
+            measured[owners] += members.sizes
             for position, names in lacking.items():
                 absent[owners[position]] += names
     listed = measured + [len(names) for names in absent]
@@ -85,7 +96,7 @@ def locate(signatures: Signatures, genes: pd.Index) -> tuple[list[Part], pd.Data
 
 def _membership(
     sets: list[Collection[Hashable]], rows: dict[Hashable, int]
-) -> tuple[Members, dict[int, tuple[Hashable, ...]]]:
+) -> tuple[GeneLists, dict[int, tuple[Hashable, ...]]]:
     names = list(chain.from_iterable(sets))
     found = np.fromiter(map(rows.get, names, repeat(-1)), np.int64, len(names))
     owners = np.repeat(np.arange(len(sets)), [len(genes) for genes in sets])
@@ -93,9 +104,8 @@ def _membership(
     unfound = np.flatnonzero(found < 0)
     for owner, place in zip(owners[unfound].tolist(), unfound.tolist(), strict=True):
         lacking.setdefault(owner, {})[names[place]] = None
-    cells = np.sort((owners << 32 | found)[found >= 0])
-    cells = cells[np.diff(cells, prepend=-1) > 0]
-    starts = cells.searchsorted(np.arange(len(sets) + 1) << 32).astype(np.int32)
-    columns = (cells & 0xFFFFFFFF).astype(np.int32)
-    members = csr_array((np.ones(len(cells), np.float32), columns, starts), (len(sets), len(rows)))
+    is_found = found >= 0
+    members = GeneLists.from_pairs(
+        owners[is_found], found[is_found], n_lists=len(sets), n_genes=len(rows)
+    )
     return members, {owner: tuple(genes) for owner, genes in lacking.items()}

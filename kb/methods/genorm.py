@@ -4,7 +4,7 @@ Vandesompele et al. 2002 (doi:10.1186/gb-2002-3-7-research0034). Undetermined we
 count as missing, and only samples with a value for every gene are used.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,11 @@ from genekb import prose
 from genekb.errors import GenekbError
 from genekb.methods.blocks import Floats
 from genekb.methods.expression_frame import expression_matrix
-from genekb.methods.scale import Scale
+from genekb.methods.scale import UNLOGGED, Scale
 
 # Every pair of genes is compared, which at this size takes 200 MB.
 MAX_GENES = 5000
-_UNLOGGED = ("counts", "linear")
+_SIZES = range(5, 151)
 
 
 @dataclass(frozen=True)
@@ -48,32 +48,29 @@ def genorm(expression: pd.DataFrame, scale: Scale) -> GeNorm:
 
 
 def compare_lists(
-    expression: pd.DataFrame,
-    scale: Scale,
-    lists: Mapping[str, Sequence[str]],
-    sizes: Iterable[int] = range(5, 151),
+    expression: pd.DataFrame, scale: Scale, lists: Mapping[str, Sequence[str]]
 ) -> pd.DataFrame:
     """list, size, q1, median and q3 of M among each list's first measured genes.
 
     All lists are judged on the same samples, and M can be compared only within one dataset. A list
     gets no row for a size that it cannot fill.
     """
-    tops = sorted(set(sizes))
-    if not tops or tops[0] < 2:
-        raise GenekbError("geNorm compares lists of two genes or more.")
-    named = {name: pd.Index(genes).unique() for name, genes in lists.items()}
-    measured = {name: g[g.isin(expression.index)][: tops[-1]] for name, g in named.items()}
-    if short := [name for name, genes in measured.items() if len(genes) < tops[0]]:
+    held = set(expression.index.tolist())
+    measured = {
+        name: pd.Index([gene for gene in dict.fromkeys(genes) if gene in held][: _SIZES[-1]])
+        for name, genes in lists.items()
+    }
+    if short := [name for name, genes in measured.items() if len(genes) < _SIZES[0]]:
         raise GenekbError(
-            f"Fewer than {tops[0]} genes of {prose.series(short)} are in the matrix. "
-            "Check how it names its genes, or compare smaller sizes."
+            f"Fewer than {_SIZES[0]} genes of {prose.series(short)} are in the matrix. "
+            "Check how it names its genes."
         )
     used = expression[expression.index.isin([g for genes in measured.values() for g in genes])]
     values, _ = _complete_log_values(used, scale)
     rows = []
     for name, genes in measured.items():
         spreads = _ratio_spreads(values[used.index.get_indexer(genes)])
-        for top in (top for top in tops if top <= len(genes)):
+        for top in range(_SIZES[0], len(genes) + 1):
             rows.append((name, top, *np.quantile(_m(spreads[:top, :top]), [0.25, 0.5, 0.75])))
     return pd.DataFrame(rows, columns=["list", "size", "q1", "median", "q3"])
 
@@ -81,7 +78,7 @@ def compare_lists(
 def log_values(expression: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     """log2 abundances, up to a constant; missing for a zero or an undetermined well."""
     values = expression.astype(np.float64).replace([np.inf, -np.inf], np.nan)
-    if scale in _UNLOGGED:
+    if scale in UNLOGGED:
         return pd.DataFrame(np.log2(values.where(values > 0)))
     return -values if scale == "ct" else values
 
@@ -92,7 +89,7 @@ def _complete_log_values(expression: pd.DataFrame, scale: Scale) -> tuple[Floats
             f"geNorm compares 2 to {MAX_GENES:,} genes, not {len(expression):,}. "
             "Name the candidate reference genes with --genes."
         )
-    if scale in _UNLOGGED and len(unusable := expression.index[(expression <= 0).any(axis=1)]):
+    if scale in UNLOGGED and len(unusable := expression.index[(expression <= 0).any(axis=1)]):
         raise GenekbError(
             f"geNorm takes logarithms, but {prose.series(unusable)} has values of 0 or less. "
             "Name the other genes with --genes."

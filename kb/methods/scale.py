@@ -19,7 +19,7 @@ SCALE_NAMES: dict[Scale, str] = {
     "ct": "qPCR Ct values",
 }
 
-_UNLOGGED = ("counts", "linear")
+UNLOGGED = ("counts", "linear")
 # No log2 abundance or cycle number comes near this.
 _LOG_CEILING = 64
 _FAILED_WELL = 999  # Fluidigm's Ct
@@ -55,33 +55,28 @@ def settle_scale(values: ArrayLike, stated: Scale | None = None) -> tuple[Scale,
 
     Raises if none is stated and it is unclear, or if the numbers rule out the stated one.
     """
-    if stated is not None and stated not in get_args(Scale):
+    if stated is None:
+        return _taken(detect_scale(values))
+    if stated not in get_args(Scale):
         raise GenekbError(f"Unknown scale {stated!r}: choose from {', '.join(SCALE_NAMES)}.")
     profile = _Profile(np.asarray(values))
     call = _detect(profile)
-    if stated is None:
-        if call.scale is None:
-            options = " or ".join(f"'{s}' for {SCALE_NAMES[s]}" for s in call.candidates)
-            advice = f"Give --scale: {options}." if options else "Give the original values."
-            raise GenekbError(f"The scale of the matrix is unclear: {call.evidence}. {advice}")
-        return call.scale, f"Taken as {SCALE_NAMES[call.scale]}: {call.evidence}."
     if objection := _objection(profile, call, stated):
         raise GenekbError(
             f"These cannot be {SCALE_NAMES[stated]}: {objection}. Check the file and the scale."
         )
-    note = f"Taken as {SCALE_NAMES[stated]}, as stated"
-    if stated in call.candidates:
-        return stated, f"{note}."
-    return stated, f"{note}, although {call.evidence}."
+    doubt = "" if stated in call.candidates else f", although {call.evidence}"
+    return stated, f"Taken as {SCALE_NAMES[stated]}, as stated{doubt}."
 
 
 def ranking_scale(values: ArrayLike, stated: Scale | None = None) -> tuple[Scale | None, str]:
     """As `settle_scale`, for methods that need to know only which way the values run."""
-    if stated is None:
-        fits = detect_scale(values).candidates
-        if len(fits) > 1 and "ct" not in fits:
-            return None, "Higher values were taken as higher expression. For ΔCt give --scale ct."
-    return settle_scale(values, stated)
+    if stated is not None:
+        return settle_scale(values, stated)
+    call = detect_scale(values)
+    if len(call.candidates) > 1 and "ct" not in call.candidates:
+        return None, "Higher values were taken as higher expression. For ΔCt give --scale ct."
+    return _taken(call)
 
 
 def ratio_scale(values: ArrayLike, stated: Scale | None = None) -> tuple[Scale, str]:
@@ -89,6 +84,14 @@ def ratio_scale(values: ArrayLike, stated: Scale | None = None) -> tuple[Scale, 
     if stated is None and set(detect_scale(values).candidates) == {"ct", "log"}:
         return "ct", "Taken as qPCR Ct values. As log2 abundances they would give the same M."
     return settle_scale(values, stated)
+
+
+def _taken(call: ScaleCall) -> tuple[Scale, str]:
+    if call.scale is None:
+        options = " or ".join(f"'{s}' for {SCALE_NAMES[s]}" for s in call.candidates)
+        advice = f"Give --scale: {options}." if options else "Give the original values."
+        raise GenekbError(f"The scale of the matrix is unclear: {call.evidence}. {advice}")
+    return call.scale, f"Taken as {SCALE_NAMES[call.scale]}: {call.evidence}."
 
 
 class _Profile:
@@ -112,7 +115,7 @@ class _Profile:
             self.high = float(self.values.max())
         if self.low == -np.inf:  # the logarithm of zero
             self.low = float(self.values.min())
-        self.whole = bool((self.values % 1 == 0).all())
+        self.whole = bool((self.values == np.rint(self.values)).all())
         self.range = f"values run from {self.low:,.6g} to {self.high:,.7g}"
 
     def long_tailed(self) -> bool:
@@ -192,7 +195,7 @@ def _small(profile: _Profile) -> ScaleCall:
 
 def _objection(profile: _Profile, call: ScaleCall, stated: Scale) -> str | None:
     """Why the stated scale is impossible. A scale that is merely unlikely is the user's call."""
-    unlogged = stated in _UNLOGGED
+    unlogged = stated in UNLOGGED
     if profile.undetermined and stated != "ct":
         return "some are infinite or undetermined, as only Ct values can be"
     if profile.low < 0 and unlogged:

@@ -1,11 +1,10 @@
 """Scoring many signatures in many samples, whichever way the genes are ranked.
 
-Samples are ranked a block at a time, and one sparse product sums the ranks of every set.
+Samples are ranked a block at a time, and every set's ranks are summed at once.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -114,13 +113,13 @@ def _blank_columns(
 def _add_part(ranks: SampleRanks, part: Part, centred: bool, out: _Columns) -> NDArray[np.int32]:
     """Add one direction's scores to `out`; returns the genes used, by signature and sample."""
     values: Matrix = ranks.values(part.direction)
-    sizes: NDArray[Any] = part.sizes[:, None]
+    sizes: NDArray[Any] = part.members.sizes[:, None]
     if ranks.missing is not None:
         values = np.where(ranks.missing, 0, values)
-        sizes = sizes - (part.members @ ranks.missing.astype(np.float32)).astype(np.int32)
-    if int(part.sizes.max()) * len(values) >= 1 << 23:  # beyond this float32 loses halves
+        sizes = sizes - part.sums(ranks.missing.astype(np.float32)).astype(np.int32)
+    if int(part.members.sizes.max()) * len(values) >= 1 << 23:  # beyond this float32 loses halves
         values = values.astype(np.float64)
-    scores = ranks.score(part.direction, part.members @ values, sizes, centred)
+    scores = ranks.score(part.direction, part.sums(values), sizes, centred)
     out["score"][part.signatures] += scores
     if (name := f"{part.direction}_score") in out:
         out[name][part.signatures] = scores
@@ -154,8 +153,8 @@ def _add_dispersions(ranks: SampleRanks, parts: list[Part], out: _Columns) -> No
 
 def _set_mads(values: Matrix, part: Part) -> Floats:
     mads = np.full((len(part.signatures), values.shape[1]), np.nan)
-    for row, (start, stop) in enumerate(pairwise(part.members.indptr)):
-        if stop > start:
-            members = np.ascontiguousarray(values[part.members.indices[start:stop]].T)
+    for row, genes in enumerate(part.members):
+        if genes.size:
+            members = np.ascontiguousarray(values[genes].T)
             mads[row] = row_mads(members, row_medians(members))
     return mads

@@ -14,7 +14,7 @@ from genekb.methods.ranks import Ties
 from genekb.methods.scale import GENOME_WIDE_GENES, Scale, ranking_scale
 from genekb.methods.set_scores import SetScores
 from genekb.methods.singscore import singscore
-from genekb.methods.stingscore import STABLE_GENES, Form, stingscore
+from genekb.methods.stingscore import Form, stingscore
 from genekb.warehouse import Connection
 
 
@@ -63,10 +63,9 @@ def prepare(
     con: Connection,
     expression: Expression,
     sets: Mapping[str, DirectedSet],
-    stable_genes: Sequence[str] | None,
+    stable: Sequence[str],
     scale: Scale | None,
 ) -> Scorer:
-    stable = stable_genes or STABLE_GENES
     listed: list[Any] = [getattr(s, way) for s in sets.values() for way in get_args(Direction)]
     labels = expression.labels(con, chain(stable, *listed))
     values, notes = _abundances(expression, scale)

@@ -88,7 +88,8 @@ def genorm_lists(
     """M among the first 5 to 150 genes of each list."""
     values, scale, notes = _for_ratios(expression, stated)
     labels = expression.labels(con, (gene for genes in lists.values() for gene in genes))
-    listed = values[values.index.isin(list(labels.values()))]
+    wanted = set(labels.values())
+    listed = values[[label in wanted for label in values.index.tolist()]]
     is_usable = genorm.log_values(listed, scale).notna().all(axis=1)
     if not is_usable.all():
         skipped = prose.count(int((~is_usable).sum()), "listed gene")
@@ -130,9 +131,10 @@ def order_consistency(
         ranked.index = pd.Index(ranked["gene"].map(expression.labels(con, ranked["gene"])))
         by_size = consistency.consistency_by_size(values, ranked)
         labels = expected_order(ranked, top)
-        absent = ranked.loc[labels[~labels.isin(values.index)], "name"].tolist()
+        is_measured = values.index.get_indexer(labels) >= 0
+        absent = ranked.loc[labels[~is_measured], "name"].tolist()
         notes += [f"Not measured: {prose.series(absent)}."] * bool(absent)
-        labels = labels[labels.isin(values.index)]
+        labels = labels[is_measured]
     else:
         labels, absent = _measured(con, expression, order)
         notes += absent

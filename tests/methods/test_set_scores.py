@@ -122,7 +122,14 @@ def test_nothing_is_significant_in_a_constant_sample(data):
     assert singscore(values, {"x": genes.up}, permutations=100).wide("p").s6.x == 1
 
 
-@pytest.mark.parametrize("genes", [{"up": "TP53"}, {"up": ["A"], "unknown": ["B"]}])
-def test_malformed_sets(genes):
-    with pytest.raises(GenekbError, match="genes"):
-        DirectedSet(**genes)
+def test_a_set_cannot_mix_known_and_unknown_directions():
+    with pytest.raises(GenekbError, match="all lack one"):
+        DirectedSet(up=["A"], unknown=["B"])
+
+
+def test_a_large_collection_scores_as_its_sets_do_alone():
+    rng = np.random.default_rng(0)
+    values = pd.DataFrame(rng.poisson(5, (500, 40))).mask(rng.random((500, 40)) < 0.05)
+    sets = {"none": [-1], **{f"s{k}": rng.choice(500, 100).tolist() for k in range(200)}}
+    few = {name: sets[name] for name in ("s0", "none", "s199")}
+    assert_allclose(singscore(values, sets).wide().loc[list(few)], singscore(values, few).wide())
