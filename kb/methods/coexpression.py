@@ -57,9 +57,6 @@ def _unit_rank_profiles(dataset: pd.DataFrame) -> tuple[pd.Index, NDArray[np.flo
             f"Co-expression needs at least 3 samples, and a dataset has {dataset.shape[1]}. "
             "Leave it out; about 20 samples give a usable network."
         )
-    if dataset.index.has_duplicates:
-        repeated = dataset.index[dataset.index.duplicated()][0]
-        raise GenekbError(f"Gene {repeated} has several rows in one dataset. Keep or make one.")
     values = dataset.to_numpy()
     is_usable = values.max(axis=1) > values.min(axis=1)  # false with any NaN
     profiles = rank_columns((values if is_usable.all() else values[is_usable]).T).T

@@ -30,7 +30,6 @@ class DatasetStability:
     """median, mad, entropy, outlier_sum and, given tissues, f. Ratios have no median."""
     excluded: pd.Series
     """The reason for each gene that was left out."""
-    scale: Scale
     notes: tuple[str, ...]
     """What the user should be told, starting with the scale that was taken."""
 
@@ -75,7 +74,7 @@ def dataset_stability(
     if prepared.scale == "log-ratio":  # which has no level that is comparable between genes
         metrics["median"] = np.nan
     reasons = pd.Series(prepared.reasons, expression.index, dtype="str", name="reason")
-    return DatasetStability(metrics, reasons[reasons != ""], prepared.scale, tuple(prepared.notes))
+    return DatasetStability(metrics, reasons[reasons != ""], tuple(prepared.notes))
 
 
 def _prepare(
@@ -85,6 +84,8 @@ def _prepare(
     threshold: float,
     max_missing: float,
 ) -> _Prepared:
+    if np.isnan(threshold):
+        raise GenekbError("The threshold must be a log2 abundance, such as 1.")
     if not 0 <= max_missing < 1:
         raise GenekbError("The share of missing values allowed must be at least 0 and below 1.")
     matrix = expression_matrix(expression)
@@ -138,11 +139,9 @@ def _screen(
     def screen(block: slice) -> None:
         values = log_rows(block)
         missing = np.count_nonzero(np.isnan(values), axis=1)
-        reasons[block][missing / shape[1] > max_missing] = "missing values"
-        reasons[block][(missing > 0) & (missing >= shape[1] - 1)] = "missing values"
-        reasons[block][2 * np.count_nonzero(values < threshold, axis=1) > shape[1] - missing] = (
-            "low expression"
-        )
+        measured, low = shape[1] - missing, np.count_nonzero(values < threshold, axis=1)
+        reasons[block][(missing / shape[1] > max_missing) | (measured < 2)] = "missing values"
+        reasons[block][2 * low > measured] = "low expression"
 
     map_blocks(screen, shape[0], shape[1])
     return reasons

@@ -10,7 +10,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from genekb.errors import GenekbError
 from genekb.methods.fdr import benjamini_hochberg
 from genekb.methods.gene_lists import GeneLists
 
@@ -61,27 +60,20 @@ def sets_of_size(sets: GeneLists, sizes: tuple[int, int] | None) -> NDArray[np.b
     return (sets.sizes >= smallest) & (sets.sizes <= largest)
 
 
-def marked_modules(
-    studies: GeneLists, modules: GeneLists, sets: GeneLists, share: float = 0.01
-) -> NDArray[np.bool_]:
-    """Modules × studies: is the module's p among the best `share` of the sets' in that study?
+def marked_modules(studies: GeneLists, modules: GeneLists, sets: GeneLists) -> NDArray[np.bool_]:
+    """Modules × studies: is the module's p among the best 1% of the sets' in that study?
 
     A module is marked if it is enriched at all (p < 0.05) and fewer than that share of the
     tested sets have a p as low. Without the first condition, a study whose few hits lie in
     no set would mark any module that they touch.
     """
     sets = sets.select(sets_of_size(sets, SET_SIZES))
-    if not len(sets):
-        raise GenekbError(
-            f"No gene set has {SET_SIZES[0]} to {SET_SIZES[1]:,} genes in the universe, so "
-            "modules have nothing to be compared with. Load a collection such as GO."
-        )
     is_marked = np.zeros((len(modules), len(studies)), dtype=np.bool_)
     for study, is_hit in enumerate(studies.masks()):
         of_sets = np.sort(enrich(is_hit, sets).log10_p)
         of_modules = enrich(is_hit, modules, sizes=None).log10_p
         n_as_low = of_sets.searchsorted(of_modules, "right")
-        is_marked[:, study] = (n_as_low < share * len(sets)) & (of_modules < math.log10(0.05))
+        is_marked[:, study] = (n_as_low < 0.01 * len(sets)) & (of_modules < math.log10(0.05))
     return is_marked
 
 

@@ -1,34 +1,23 @@
 """limma's moderated t-test for two groups (Smyth 2004, doi:10.2202/1544-6115.1027)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import special
 
 from genekb.errors import GenekbError
-from genekb.methods.differential_expression import LARGEST_LOG2, DifferentialExpression, two_groups
+from genekb.methods.differential_expression import LARGEST_LOG2, DifferentialExpression
 
 # What rounding leaves of the variance of equal values is far below this.
 ZERO_VARIANCE = 1e-20
 
 
-@dataclass(frozen=True)
-class ModeratedT(DifferentialExpression):
-    prior_df: float
-    """d₀; infinite when the genes' variances differ no more than chance would make them."""
-    prior_variance: float
-    """s₀², towards which each gene's variance is shrunk."""
-
-
-def moderated_t(log2_values: ArrayLike, is_case: ArrayLike) -> ModeratedT:
+def moderated_t(log2_values: ArrayLike, cases: NDArray[np.bool_]) -> DifferentialExpression:
     """Test each row of a genes × samples matrix, as ``lmFit`` and ``eBayes`` do.
 
     t = difference / √[(1/n₁ + 1/n₂)(d₀s₀² + ds²)/(d₀ + d)] on d + d₀ degrees of freedom, at
     most those of all genes together. A gene is tested on the samples in which it is not NaN.
     """
     values = np.asarray(log2_values, dtype=np.float64)
-    cases = two_groups(is_case, values.shape[1])
     if (np.abs(values) > LARGEST_LOG2).any():
         raise GenekbError(
             f"The moderated t-test needs finite log2 values, but these run from "
@@ -48,7 +37,7 @@ def moderated_t(log2_values: ArrayLike, is_case: ArrayLike) -> ModeratedT:
     with np.errstate(divide="ignore"):
         t = log2fc / np.sqrt((1 / n_case + 1 / n_control) * variance)
     p = 2 * special.stdtr(np.minimum(df + prior_df, df.sum()), -np.abs(t))
-    return ModeratedT(log2fc, t, p, prior_df, prior_variance)
+    return DifferentialExpression(log2fc, p)
 
 
 def _summarise(
@@ -62,7 +51,10 @@ def _summarise(
 
 
 def _fit_prior(variance: NDArray[np.float64], df: NDArray[np.intp]) -> tuple[float, float]:
-    """d₀ and s₀² of a scaled F distribution, from the moments of the log variances."""
+    """d₀ and s₀² of a scaled F distribution, from the moments of the log variances.
+
+    d₀ is infinite when the variances differ no more than chance would make them.
+    """
     if variance.size < 2:
         raise GenekbError(
             "The moderated t-test needs at least 2 genes with replicates: 3 or more samples "

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from genekb.methods.ranks import auroc, rank_columns
 
+_FOLDS = 3
+
 
 @dataclass(frozen=True)
 class Voting:
@@ -19,11 +21,11 @@ class Voting:
     """The null: how well weighted degree alone picks out the members."""
 
 
-def draw_folds(is_member: ArrayLike, seed: int = 0, n_folds: int = 3) -> NDArray[np.intp]:
+def draw_folds(is_member: ArrayLike, seed: int) -> NDArray[np.intp]:
     """Each gene's fold, from 1. Folds are of equal size: 0 is a leftover member or no member."""
     mask = np.asarray(is_member, dtype=np.bool_)
     members = np.random.default_rng(seed).permutation(np.flatnonzero(mask))
-    hidden = np.repeat(np.arange(1, n_folds + 1), members.size // n_folds)
+    hidden = np.repeat(np.arange(1, _FOLDS + 1), members.size // _FOLDS)
     folds = np.zeros(mask.size, dtype=np.intp)
     folds[members[: hidden.size]] = hidden
     return folds

@@ -27,9 +27,6 @@ def score_agreement(panel: pd.DataFrame, transcriptome: pd.DataFrame) -> pd.Data
 
     Uses the samples scored both ways. Bias is the mean of panel minus transcriptome.
     """
-    panel, transcriptome = panel.align(transcriptome, join="inner")
-    if panel.empty:
-        raise GenekbError("The two tables of scores have no signature or no sample in common.")
     errors = panel - transcriptome
     first, second = (table.where(errors.notna()).to_numpy().T for table in (panel, transcriptome))
     samples = errors.count(axis=1)

@@ -47,8 +47,6 @@ def stability_ranking(datasets: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     `expression_rank` orders the product of the medians' ranks, lowest first: the expected order.
     It is missing if no dataset has expression levels.
     """
-    if not datasets:
-        raise GenekbError("A ranking needs at least one dataset.")
     ranks = [metric_ranks(metrics) for metrics in datasets.values()]
     shared = reduce(pd.Index.intersection, (table.index for table in ranks))
     joined = pd.concat([table.loc[shared] for table in ranks], axis=1)

@@ -3,9 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
-from genekb.errors import GenekbError
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -21,22 +19,12 @@ class RocCurve:
         return float(np.trapezoid(self.true_positive_rate, self.false_positive_rate))
 
 
-def roc_curve(score: ArrayLike, is_hit: ArrayLike) -> RocCurve:
-    """The curve over the genes that have a score; those with NaN are left out.
+def roc_curve(scores: NDArray[np.float64], hits: NDArray[np.bool_]) -> RocCurve:
+    """There must be both hits and other genes.
 
     Pass only the genes that were tested, since the others could not have been hits.
     """
-    scores = np.asarray(score, dtype=np.float64)
-    is_scored = ~np.isnan(scores)
-    hits = np.asarray(is_hit, dtype=np.bool_)[is_scored]
-    n_hits, n_others = int(hits.sum()), int((~hits).sum())
-    if not n_hits or not n_others:
-        raise GenekbError(
-            f"A ROC curve needs both hits and other genes, but those with a score are "
-            f"{n_hits:,} hits and {n_others:,} others. Change the thresholds that call a hit, "
-            "or give the whole table of tested genes."
-        )
-    levels, level = np.unique(scores[is_scored], return_inverse=True)
+    levels, level = np.unique(scores, return_inverse=True)
 
     def share_called(group: NDArray[np.intp]) -> NDArray[np.float64]:
         called = np.cumsum(np.bincount(group, minlength=levels.size + 1)[::-1])

@@ -46,13 +46,15 @@ def stingscore(
     Unknown direction scores the mean distance from the middle rank, scaled to 0…1. Permutations
     draw on the genes of the matrix, so on a panel p compares a signature with the rest of it.
     """
+    if form not in _OFFSETS:
+        raise GenekbError(f"Unknown form {form!r} of stingscore: choose package or paper.")
     matrix = expression_matrix(expression)
     rows, absent = _stable_rows(expression.index, stable_genes)
     scores = score_sets(
         matrix,
         (expression.index, expression.columns),
         signatures,
-        lambda block: _StableRanks(block, rows, form),
+        lambda block: _StableRanks(block, rows, _OFFSETS[form]),
         centred=centred,
         dispersion=dispersion,
         permutations=permutations,
@@ -86,10 +88,8 @@ def _stable_rows(
 
 
 class _StableRanks(SampleRanks):
-    def __init__(self, values: Matrix, stable_rows: NDArray[np.intp], form: Form) -> None:
-        if form not in _OFFSETS:
-            raise GenekbError(f"Unknown form {form!r} of stingscore: choose package or paper.")
-        self.offset = _OFFSETS[form]
+    def __init__(self, values: Matrix, stable_rows: NDArray[np.intp], offset: int) -> None:
+        self.offset = offset
         samples = by_sample(values)
         stable = samples[:, stable_rows]
         count = (~np.isnan(stable)).sum(axis=1)

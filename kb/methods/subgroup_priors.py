@@ -9,8 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
 
 from genekb.errors import GenekbError
 from genekb.methods.gene_lists import GeneLists
@@ -69,6 +67,9 @@ def cluster_studies(studies: GeneLists, n_clusters: int) -> NDArray[np.intp]:
             f"{len(studies):,} studies cannot be cut into {n_clusters:,} clusters. Give at least "
             "2 studies, and ask for between 1 cluster and one for each study."
         )
+    from scipy.cluster import hierarchy
+    from scipy.spatial.distance import squareform
+
     differing = studies.sizes[:, None] + studies.sizes - 2 * overlap_counts(studies, studies)
     tree = hierarchy.linkage(np.sqrt(squareform(differing, checks=False)), method="average")
     return hierarchy.fcluster(tree, n_clusters, criterion="maxclust").astype(np.intp)

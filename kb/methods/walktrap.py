@@ -14,14 +14,14 @@ class Modules:
     modularity: float
 
 
-def walktrap(edges: ArrayLike, n_genes: int, steps: int = 4) -> Modules:
-    """igraph's walktrap, cut where modularity is highest.
+def walktrap(edges: ArrayLike, n_genes: int) -> Modules:
+    """igraph's walktrap of four steps, cut where modularity is highest.
 
     `edges` has a row of two gene positions for each edge. Direction is ignored, but repeats
     count: mutual nearest neighbours are joined twice, as they were in Crow et al. 2019.
     """
     graph = igraph.Graph(n=n_genes, edges=np.asarray(edges).tolist())
-    clustering = graph.community_walktrap(steps=steps).as_clustering()
+    clustering = graph.community_walktrap(steps=4).as_clustering()
     module = np.zeros(n_genes, dtype=np.intp)
     by_size = sorted(clustering, key=lambda members: (-len(members), members[0]))
     for number, members in enumerate(by_size, start=1):

@@ -68,7 +68,6 @@ def test_the_whole_matrix_is_never_held():
     ("dataset", "cause"),
     [
         (cohort(0, n_samples=2), "at least 3 samples"),
-        (cohort(0).rename({1: 0}), "Gene 0 has several rows"),
         (cohort(0).rename(str), "Only 0 of the 5 genes"),
         (cohort(0) * 0, "Only 0 of the 5 genes"),
     ],

@@ -16,7 +16,7 @@ IS_CASE = np.arange(8) >= 4
 LIMMA = """
 values <- as.matrix(read.table(file("stdin")))
 fit <- limma::eBayes(limma::lmFit(values, cbind(1, rep(0:1, each = 4))))
-cat(sprintf("%.17g %.17g", fit$t[, 2], fit$p.value[, 2]), sep = "\\n")
+cat(sprintf("%.17g", fit$p.value[, 2]), sep = "\\n")
 """
 
 
@@ -30,13 +30,10 @@ def values(data, answer):
     return expected(data, "counts_logrpkm").loc[answer.index].to_numpy()
 
 
-def test_moderated_t_matches_limma(data, values, answer):
+def test_moderated_t_matches_limma(values, answer):
     result = moderated_t(values, IS_CASE)
-    ours = np.column_stack([result.log2fc, result.statistic, result.p, result.fdr])
-    assert_allclose(ours, answer[["log2fc", "t", "p", "fdr"]], rtol=1e-9)
-    constants = expected(data, "de_constants").reset_index().iloc[0]
-    assert result.prior_df == pytest.approx(constants.df_prior, rel=1e-9)
-    assert result.prior_variance == pytest.approx(constants.s2_prior, rel=1e-9)
+    ours = np.column_stack([result.log2fc, result.p, result.fdr])
+    assert_allclose(ours, answer[["log2fc", "p", "fdr"]], rtol=1e-9)
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="needs R with limma")
@@ -50,9 +47,7 @@ def test_awkward_matrices_match_limma_itself(case, values):
         values = values[0] * rng.uniform(1, 1.1, (50, 1)) + rng.normal(size=(50, 1)) * IS_CASE
     text = "\n".join(" ".join(map(str, row)) for row in values).replace("nan", "NA")
     output = subprocess.check_output(["Rscript", "-e", LIMMA], input=text, text=True)
-    result = moderated_t(values, IS_CASE)
-    assert np.isinf(result.prior_df) == (case == "equal variances")
-    ours = np.column_stack([result.statistic, result.p])
+    ours = moderated_t(values, IS_CASE).p
     assert_allclose(ours, np.genfromtxt(io.StringIO(output)), rtol=1e-7, atol=1e-12)
 
 
@@ -63,29 +58,16 @@ def test_awkward_matrices_match_limma_itself(case, values):
         (lambda x: np.where(x > 9, -np.inf, x), IS_CASE, "finite"),
         (lambda x: x[:, :2], [0, 1], "3 or more samples"),
         (lambda x: x[:, [0, 0, 0, 4, 4]], [0, 0, 0, 1, 1], "do not vary"),
-        (np.copy, [True] * 8, "one group"),
-        (np.copy, list("aaaabbbb"), "true .case. or false"),
-        (np.copy, [0, 1], "each of the 8 samples"),
     ],
 )
 def test_moderated_t_names_what_it_cannot_test(values, change, is_case, cause):
     with pytest.raises(GenekbError, match=cause):
-        moderated_t(change(values), is_case)
+        moderated_t(change(values), np.array(is_case, bool))
 
 
 def test_wilcoxon_matches_r(values, answer):
-    _, p = wilcoxon(values.round(1), IS_CASE)
+    p = wilcoxon(values.round(1), IS_CASE)
     assert_allclose(p, answer.wilcoxon_p, rtol=1e-9)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_wilcoxon_leaves_out_missing_values(seed):
-    rng = np.random.default_rng(seed)
-    values = np.where(rng.random((20, 30)) < 0.2, np.nan, rng.poisson(2, (20, 30)))
-    answer = stats.mannwhitneyu(
-        values[:, :12], values[:, 12:], axis=1, method="asymptotic", nan_policy="omit"
-    )
-    assert_allclose(wilcoxon(values, np.arange(30) < 12)[1], answer.pvalue)
 
 
 def test_single_cells_are_compared_at_equal_depth():
@@ -100,6 +82,5 @@ def test_single_cells_are_compared_at_equal_depth():
     case, control = scaled[:, is_case], scaled[:, ~is_case]
     assert_allclose(result.log2fc, np.log2((case.mean(axis=1) + 1) / (control.mean(axis=1) + 1)))
     assert_allclose(result.p[2:], stats.mannwhitneyu(case[2:], control[2:], axis=1).pvalue)
-    assert result.statistic[0] > 0
     assert np.isnan(result.fdr[1])
     assert np.flatnonzero((np.abs(result.log2fc) > 2) & (result.fdr < 0.05)).tolist() == [0]

@@ -8,7 +8,6 @@ from methods.prior_data import expected, published, random_hits
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
-from genekb.errors import GenekbError
 from genekb.methods.enrichment import enrich, marked_modules
 from genekb.methods.gene_lists import GeneLists
 
@@ -56,8 +55,6 @@ def test_a_module_is_marked_where_it_beats_nearly_all_sets():
     studies = GeneLists.from_members([range(8), [*range(10, 18), 0], [950], []], 1000)
     marked = marked_modules(studies, modules, sets)
     assert np.argwhere(marked).tolist() == [[0, 0], [1, 1]]
-    with pytest.raises(GenekbError, match="No gene set"):
-        marked_modules(studies, modules, studies)
 
 
 def test_checking_a_hit_list_imports_only_numpy():

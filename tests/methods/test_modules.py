@@ -91,4 +91,4 @@ def test_voting_follows_its_definition(weights, size):
 
 def test_two_genes_are_too_few_to_vote(weights):
     members = np.arange(80) < 2
-    assert np.isnan(neighbour_voting(weights, members, draw_folds(members)).auroc)
+    assert np.isnan(neighbour_voting(weights, members, draw_folds(members, 0)).auroc)

@@ -3,22 +3,16 @@ import pytest
 from methods.prior_data import pairwise_auroc
 from numpy.testing import assert_allclose
 
-from genekb.errors import GenekbError
 from genekb.methods.roc_curve import roc_curve
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_follows_the_definition_with_ties_and_unscored_genes(seed):
+def test_follows_the_definition_with_ties(seed):
     rng = np.random.default_rng(seed)
     is_hit = rng.random(80) < 0.3
     score = rng.integers(0, 8, 80) + is_hit * 2.0
-    curve = roc_curve([*score, np.nan, np.nan], [*is_hit, True, False])
+    curve = roc_curve(score, is_hit)
     called = score >= np.append(np.unique(score), np.inf)[::-1, None]
     assert_allclose(curve.true_positive_rate, called[:, is_hit].mean(axis=1))
     assert_allclose(curve.false_positive_rate, called[:, ~is_hit].mean(axis=1))
     assert curve.auroc == pytest.approx(pairwise_auroc(score, is_hit))
-
-
-def test_needs_a_scored_hit():
-    with pytest.raises(GenekbError, match="0 hits and 2 others"):
-        roc_curve([np.nan, 0.2, 0.4], [True, False, False])
