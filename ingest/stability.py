@@ -43,6 +43,8 @@ def load_singscore(
 
 
 def check_name(name: str) -> None:
+    if not name.strip():
+        raise GenekbError("The ranking's name is empty. Give one, or leave out --name.")
     if name in (*PUBLISHED, "singscore"):
         raise GenekbError(f"The name {name} belongs to the published rankings. Choose another.")
 

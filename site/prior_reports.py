@@ -126,7 +126,7 @@ def _volcano(one: Checked) -> Chart | None:
     return scatter(
         contrast.log2fc[rows].tolist(),
         (-np.log10(np.maximum(contrast.fdr[rows], floor))).tolist(),
-        title="Every gene by its prior, with the most surprising hits named",
+        title="Every gene, with the most surprising hits named",
         x="log2 fold change",
         y="−log10 FDR",
         shades=one.row_priors[rows].tolist(),
@@ -230,7 +230,7 @@ def write_recurrence_report(path: FilePath, found: Recurrence, notes: Sequence[s
             [gene.held_out_prior for gene in genes],
             [gene.recurrence for gene in genes],
             title="Genes at the upper left are specific to the condition",
-            x=_PRIOR,
+            x=Axis("DE prior, without these studies", limits=(0, 1)),
             y="Studies in which it is a hit",
             labels={at: genes[at].symbol or "" for at in named},
         )

@@ -24,6 +24,8 @@ def write_score_report(
     notes: Sequence[str],
 ) -> None:
     wide = table.pivot(index="signature", columns="sample", values="score")
+    if "group" in table:
+        wide = wide[table.sort_values("group", kind="stable")["sample"].unique().tolist()]
     sections = [Section("Scores", _score_charts(table, wide))]
     if separation is not None:
         best = separation.sort_values("p").reset_index()
@@ -41,8 +43,9 @@ def write_score_report(
 def _score_charts(table: pd.DataFrame, wide: pd.DataFrame) -> list[Block]:
     if len(wide) > _MOST_CHARTS:
         varied = wide.var(axis=1).fillna(0).nlargest(_HEATMAP[0]).index
-        shown = wide.loc[varied].iloc[:, : _HEATMAP[1]]
+        shown = wide.loc[varied].iloc[:, :: -(-wide.shape[1] // _HEATMAP[1])]
         title = f"The {len(shown)} most varied signatures in {shown.shape[1]} samples"
+        title += ", by group" * ("group" in table)
         cells = shown.sub(shown.mean(axis=1), axis=0).to_numpy().tolist()
         names = [name.removeprefix("HALLMARK_") for name in shown.index]
         shade = "Score, less the signature's mean"

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from genekb import prose, tables, warehouse
 from genekb.answer import Answer
+from genekb.api.repeated import for_each, several
 from genekb.api.twin import Twin, choice
 from genekb.errors import GenekbError
 from genekb.folders import FilePath
@@ -18,11 +19,12 @@ from genekb.prior import (
     check_words,
     loaded,
 )
-from genekb.prior.contrasts import Contrast, Reading, read_contrasts
+from genekb.prior.contrasts import Contrast, Reading, listed, read_contrasts
 from genekb.prior.rows import relation
 from genekb.prior.universe import Universe, resolve
+from genekb.signatures.finding import defined_signatures
 from genekb.sources import Provenance
-from genekb.tables.source import is_source, stem
+from genekb.tables.source import stem
 from genekb.warehouse import Connection
 
 if TYPE_CHECKING:
@@ -53,6 +55,7 @@ def prior_check(
 ) -> Answer:
     """The hits of a DE table or list, the most surprising first; `attrs["auroc"]` scores them all.
 
+    `file` may also name a signature or a loaded set.
     `show` chooses another table: `contrasts`, enriched `sets` or similar `studies`.
     """
     shown = choice(Shown, show)
@@ -60,7 +63,8 @@ def prior_check(
     reading = Reading(lfc, fdr, column, sheet, lfc_column, fdr_column, contrast_column, scale)
     con = warehouse.read(db)
     used = loaded.load(con, prior)
-    contrasts = _named(read_contrasts(file, reading), contrast)
+    defined = [listed(one.name, list(one.genes)) for one in defined_signatures(con, file)]
+    contrasts = _named(defined or read_contrasts(file, reading), contrast)
     tested = None if background is None else tables.read_genes(background)
     checked = check.check(used, contrasts, tested)
     notes = check_words.notes(used, checked)
@@ -97,8 +101,8 @@ def prior_build(
     universe: "Genes | None" = None,
     matrix: Files = None,
     groups: Files = None,
-    group_column: str | None = None,
-    scale: "Scale | None" = None,
+    group_column: str | Sequence[str] | None = None,
+    scale: "Scale | Sequence[Scale] | None" = None,
     single_cell: bool = False,
     lfc: float = MIN_LOG2FC,
     fdr: float = MAX_FDR,
@@ -109,35 +113,31 @@ def prior_build(
 ) -> Answer:
     """Save a prior from hit lists, DE tables and matrices. One row tells of each study in it.
 
-    `groups` is one sample sheet for all of the matrices, or one for each.
+    `groups`, `group_column` and `scale` are each one for all the matrices, or one for each.
     """
     from genekb.prior import build
 
-    listed, matrices, sheets = _several(files), _several(matrix), _several(groups)
+    tabled, matrices = several(files), several(matrix)
     if not name.strip() or name.startswith(PUBLISHED):
         raise GenekbError(f"Give the prior a name of its own: {PUBLISHED} is the published one.")
-    if not (listed or matrices):
+    if not (tabled or matrices):
         raise GenekbError("Give hit lists or DE tables, or matrices with --matrix and --groups.")
-    if len(sheets) not in {len(matrices), min(len(matrices), 1)}:
-        raise GenekbError("Give --groups once for all the matrices, or once for each --matrix.")
+    if bool(matrices) != bool(several(groups)):
+        raise GenekbError("--matrix and --groups go together: a matrix, and its sample sheet.")
     reading = Reading(lfc, fdr, column)
-    contrasts = _read_all(listed, reading)
+    contrasts = _read_all(tabled, reading)
+    own = for_each(len(matrices), groups=groups, group_column=group_column, scale=scale)
     with warehouse.write(db, from_starter=True) as con:
-        for values, sheet in zip(matrices, sheets * len(matrices), strict=False):
+        for values, options in zip(matrices, own, strict=True):
             from genekb.prior.matrices import largest_contrast
 
-            tested = largest_contrast(con, values, sheet, group_column, scale, single_cell, reading)
-            contrasts.append([tested])
+            contrasts.append([largest_contrast(con, values, single_cell, reading, **options)])
         studies = build.gather(con, contrasts, each_contrast)
         genes = build.shared_universe(studies) if universe is None else _universe(con, universe)
-        origin = Provenance(prose.series([stem(file) for file in (*listed, *matrices)]))
+        origin = Provenance(prose.series([stem(file) for file in (*tabled, *matrices)]))
         summary, notes = build.build(con, name, studies, genes, origin, replace)
     query = "select study, sample_count, hit_count, auroc from de_study where prior_name = ?"
     return Answer(warehouse.read(db).sql(query, params=[name]), [summary], notes)
-
-
-def _several(given: Any) -> list[Any]:
-    return [] if given is None else [given] if is_source(given) else list(given)
 
 
 def _read_all(files: Sequence[tables.Source], reading: Reading) -> list[list[Contrast]]:
@@ -181,9 +181,9 @@ def prior_evaluate(
     for grouping, labels in groupings.items():
         predictors += evaluate.subgroup_predictors(used, grouping, labels, min_studies)
     predictors += evaluate.loaded_properties(used)
-    for file in _several(property):
+    for file in several(property):
         predictors += evaluate.file_properties(used, file)
-    predictors += evaluate.set_predictors(used, _several(set))
+    predictors += evaluate.set_predictors(used, several(set))
     results = list(map(evaluate.result, predictors))
     summary = evaluate.summary(used, results)
     if html:
@@ -213,7 +213,7 @@ def prior_modules(
     from genekb.prior import modules
 
     con = warehouse.read(db)
-    found = modules.find_modules(loaded.load(con, prior), _several(matrices), top, neighbours, seed)
+    found = modules.find_modules(loaded.load(con, prior), several(matrices), top, neighbours, seed)
     if html:
         from genekb.site.prior_reports import write_modules_report
 
@@ -245,10 +245,11 @@ def prior_recurrence(
 
     con = warehouse.read(db)
     used = loaded.load(con, prior)
-    named = [name.strip() for names in _several(study) for name in names.split(",")]
-    own = build.gather(con, _read_all(_several(files), Reading(lfc, fdr, column)), each_contrast)
-    found = recurrence.recurrence(used, recurrence.chosen_studies(used, named, matching), own)
-    notes = [*own.notes, used.limits]
+    named = [name.strip() for names in several(study) for name in names.split(",")]
+    own = build.gather(con, _read_all(several(files), Reading(lfc, fdr, column)), each_contrast)
+    chosen = recurrence.chosen_studies(used, named, matching)
+    found = recurrence.recurrence(used, chosen, own)
+    notes = [*own.notes, *recurrence.described(used, chosen if matching else []), used.limits]
     if html:
         from genekb.site.prior_reports import write_recurrence_report
 

@@ -13,6 +13,7 @@ from genekb.errors import GenekbError
 from genekb.expression import Reading, read_expression
 from genekb.folders import FilePath
 from genekb.methods.directed_sets import Direction
+from genekb.methods.panel_evaluation import group_separation
 from genekb.methods.ranks import Ties
 from genekb.methods.scale import Scale
 from genekb.methods.stingscore import STABLE_GENES, Form
@@ -109,8 +110,6 @@ def _scored(
         summary.append(f"{unscored:,} of {len(table):,} scores are missing; see `reason`.")
     facts, separation = {}, None
     if groups is not None:
-        from genekb.methods.panel_evaluation import group_separation
-
         labels = read_groups(groups, samples, group_column)
         table.insert(3, "group", labels.loc[table["sample"]].to_numpy())
         wide = table.pivot(index="signature", columns="sample", values="score")

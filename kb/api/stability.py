@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace as replaced
-from typing import Any, Unpack, cast
+from typing import Unpack
 
 import pandas as pd
 
 from genekb import sources, tables, warehouse
 from genekb.answer import Answer
+from genekb.api.repeated import for_each, several
 from genekb.api.twin import Twin
 from genekb.errors import GenekbError
 from genekb.expression import Reading, read_expression
@@ -21,7 +22,7 @@ from genekb.scoring.groups import read_groups
 from genekb.scoring.sets import Sets
 from genekb.stability import checks, pipeline, rankings
 from genekb.tables.genes import read_typed_genes
-from genekb.tables.source import is_source, stem
+from genekb.tables.source import stem
 
 
 @Twin
@@ -33,7 +34,7 @@ def stability_rank(
     scale: Scale | Sequence[Scale] | None = None,
     release: str | Sequence[str] | None = None,
     groups: "tables.Source | Sequence[tables.Source] | None" = None,
-    group_column: str | None = None,
+    group_column: str | Sequence[str] | None = None,
     lengths: "tables.Source | None" = None,
     threshold: float = 1,
     max_missing: float = 0,
@@ -46,19 +47,21 @@ def stability_rank(
 ) -> Answer:
     """Rank the genes that all the datasets express, the most stable first. `name` saves it.
 
-    `scale`, `release` and `groups` are each one for all the datasets, or a list with one for each.
+    `scale`, `release`, `groups` and `group_column` are each one for all, or a list of one for each.
     """
-    named = _named(matrices)
+    if not (named := _named(matrices)):
+        raise GenekbError("A ranking needs at least one matrix.")
     if name is not None:
         ingest.check_name(name)
     shared = Reading(repeats=repeats, column=column, sheet=sheet, samples_in_rows=samples_in_rows)
-    given = {"--scale": scale, "--release": release, "--groups": groups}
-    columns = (_each(value, len(named), option) for option, value in given.items())
+    own = for_each(
+        len(named), scale=scale, release=release, groups=groups, group_column=group_column
+    )
     datasets = {
         label: pipeline.Dataset(
-            named[label], {**shared, "release": made_with}, unit, tissues, group_column, lengths
+            matrix, {**shared, "release": options.pop("release")}, lengths=lengths, **options
         )
-        for label, unit, made_with, tissues in zip(named, *columns, strict=True)
+        for (label, matrix), options in zip(named.items(), own, strict=True)
     }
     ranking = pipeline.rank(warehouse.read(db), datasets, threshold, max_missing)
     table = _ranking_table(ranking)
@@ -74,7 +77,7 @@ def stability_rank(
 def _named(matrices: object) -> dict[str, tables.Source]:
     if isinstance(matrices, Mapping):
         return dict(matrices)
-    listed = [matrices] if is_source(matrices) else list(cast(Iterable[tables.Source], matrices))
+    listed = several(matrices)
     paths = [os.path.realpath(each) for each in listed if isinstance(each, str | os.PathLike)]
     if len(set(paths)) < len(paths):
         raise GenekbError("A matrix is named twice, and would count double. Name each once.")
@@ -83,13 +86,6 @@ def _named(matrices: object) -> dict[str, tables.Source]:
         name if stems.count(name) == 1 else f"{name}-{place}": matrix
         for place, (name, matrix) in enumerate(zip(stems, listed, strict=True), 1)
     }
-
-
-def _each(value: object, count: int, option: str) -> list[Any]:
-    listed = list(value) if isinstance(value, list | tuple) else [value]
-    if len(listed) not in (0, 1, count):
-        raise GenekbError(f"Give {option} once, or once for each of the {count} matrices in turn.")
-    return listed if listed[1:] else (listed or [None]) * count
 
 
 def _ranking_table(ranking: pipeline.Ranking) -> pd.DataFrame:
@@ -133,7 +129,7 @@ def stability_genorm(
     """
     con = warehouse.read(db)
     compared = {} if lists is None else tables.read_gene_sets(lists)
-    for name in [ranking] if isinstance(ranking, str) else ranking or ():
+    for name in several(ranking):
         ranked = rankings.trusted(con, rankings.chosen(con, name))
         compared[name] = [gene for (gene,) in ranked.select("gene").fetchall()]
     if compared and (genes is not None or groups is not None):

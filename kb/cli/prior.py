@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 from genekb import api
-from genekb.cli import matrix_options, options
+from genekb.cli import options
 from genekb.cli.present import run
 from genekb.prior import MAX_FDR, MIN_LOG2FC, PUBLISHED, FoldScale, Shown
 
@@ -39,7 +39,8 @@ EachContrast = Annotated[
 def check(
     context: Context,
     file: Annotated[
-        str, Argument(help="A DESeq2, edgeR, limma, Seurat or GEO2R table, or a list of hits.")
+        str,
+        Argument(help="A DESeq2, edgeR, limma, Seurat or GEO2R table, a list, or a set's name."),
     ],
     lfc: Lfc = MIN_LOG2FC,
     fdr: Fdr = MAX_FDR,
@@ -102,8 +103,15 @@ def build(
     groups: Annotated[
         list[str] | None, _matrices("One sample sheet for all, or one for each.", metavar="FILE")
     ] = None,
-    group_column: matrix_options.GroupColumn = None,
-    scale: matrix_options.Scale = None,
+    group_column: Annotated[
+        list[str] | None, _matrices("The sheet's column of groups: one for all, or one for each.")
+    ] = None,
+    scale: Annotated[
+        list[str] | None,
+        _matrices(
+            "What the numbers are: one for all, or one for each.", metavar="counts|linear|log"
+        ),
+    ] = None,
     single_cell: Annotated[
         bool, _matrices("The columns are counts of cells: use the Wilcoxon test.", "--single-cell")
     ] = False,

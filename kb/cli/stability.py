@@ -27,11 +27,18 @@ Lengths = Annotated[
 def refgenes(
     context: Context,
     ranking: Ranking = None,
+    dataset: Annotated[
+        list[str] | None,
+        Option(help="Rank on this dataset instead, such as GTEx or 'sorted blood'. Repeatable."),
+    ] = None,
     level: Annotated[
         Level,
         Option(help="A third of the range of expression, or spread over it as stingscore needs."),
     ] = Level.ANY,
     count: Annotated[int, Option("--count", "-n", help="How many candidates.")] = 10,
+    strict: Annotated[
+        bool, Option("--strict", help="Only genes with a low DE prior and a steady annotation.")
+    ] = False,
     genes: Annotated[
         str | None, Option(help="Also show where your present genes stand: A,B,C or a file.")
     ] = None,
@@ -49,9 +56,16 @@ def refgenes(
 def _draw_refgenes(screen: "Screen", answer: "Answer") -> None:
     genes: Any = answer.table
     screen.say(*answer.summary)
-    columns = "symbol, stability_rank, expression_level, de_prior, is_steady"
-    screen.relation(genes.select(f"coalesce(symbol, gene_id) as {columns}"))
-    screen.say("-o FILE adds each gene's ranks by dataset, and exons for primers.", style="dim")
+    shown = """
+        coalesce(symbol, gene_id) as symbol,
+        stability_rank as rank,
+        array_to_string(regexp_extract_all(dataset_ranks, '([0-9.]+)(;|$)', 1), ', ') as by_dataset,
+        expression_level as level,
+        de_prior,
+        is_steady
+    """
+    screen.relation(genes.select(shown))
+    screen.say("-o FILE adds the datasets' names, and exons for primers.", style="dim")
 
 
 def rank(
@@ -75,7 +89,9 @@ def rank(
         list[str] | None,
         Option(metavar="FILE", help="A sheet of samples' tissues, for F.", rich_help_panel=_EACH),
     ] = None,
-    group_column: matrix_options.GroupColumn = None,
+    group_column: Annotated[
+        list[str] | None, Option(help="The sheet's column of tissues.", rich_help_panel=_EACH)
+    ] = None,
     lengths: Lengths = None,
     threshold: Annotated[
         float, Option(help="Drop genes below this log2 abundance in over half of the samples.")

@@ -5,16 +5,16 @@ rows and samples in columns, as `SetScores.wide` gives them.
 """
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
 
 from genekb import prose
 from genekb.errors import GenekbError
 from genekb.methods.blocks import Floats
 from genekb.methods.expression_frame import expression_matrix, sample_groups
+from genekb.methods.fdr import benjamini_hochberg
 from genekb.methods.ranks import auroc, rank_columns
 
 _CONTROL = re.compile(
@@ -47,14 +47,16 @@ def score_agreement(panel: pd.DataFrame, transcriptome: pd.DataFrame) -> pd.Data
 
 
 def group_separation(
-    values: pd.DataFrame, groups: pd.Series, case: Hashable | None = None
+    values: pd.DataFrame, groups: pd.Series, case: str | None = None
 ) -> pd.DataFrame:
-    """By row: Welch's t-test and the AUROC of `case` against the other of two groups.
+    """By row: Welch's t-test and the AUROC of the group `case` against all other samples.
 
-    Gives case, control, n_ and mean_ of each, t, df, p, auroc and reason. `groups` is indexed by
-    sample; `case` defaults to the label that is not a control's, else the one that sorts last. An
+    Gives case, control, n_ and mean_ of each, t, df, p, auroc, fdr and reason. `groups` is indexed
+    by sample. Of two, `case` defaults to the one that is not a control, else the last by name. An
     AUROC below 0.5 is not flipped.
     """
+    from scipy.special import stdtr
+
     labels = sample_groups(groups, values.columns)
     case, control = _two_groups(labels, case)
     is_case = (labels == case).to_numpy()
@@ -72,6 +74,7 @@ def group_separation(
     )
     table["p"] = 2 * stdtr(table["df"].to_numpy(), -table["t"].abs().to_numpy())
     table["auroc"] = auroc(rank_columns(expression_matrix(values).T), is_case)
+    table["fdr"] = benjamini_hochberg(table["p"])
     small = table[["n_case", "n_control"]].min(axis=1) < 2
     reason = np.where(small, "fewer than two values in a group", "no variation within the groups")
     return table.assign(reason=pd.Series(reason, table.index).where(table["t"].isna()))
@@ -85,16 +88,20 @@ def panel_range(expression: pd.DataFrame, genes: Iterable[str]) -> pd.Series:
     return medians.map(lambda median: np.count_nonzero(matrix < median) / measured)
 
 
-def _two_groups(labels: pd.Series, case: Hashable | None) -> tuple[Hashable, Hashable]:
-    names = sorted(labels.unique(), key=lambda name: (not _CONTROL.fullmatch(str(name)), str(name)))
-    if len(names) != 2:
+def _two_groups(labels: pd.Series, case: str | None) -> tuple[str, str]:
+    names = sorted(labels.unique(), key=lambda name: (not _CONTROL.fullmatch(name), name))
+    if len(names) < 2:
+        raise GenekbError(f"This compares two groups, but every sample is in {names[0]}.")
+    if case is None and len(names) > 2:
         raise GenekbError(
             f"This compares two groups, but the samples fall in {len(names)}: "
-            f"{prose.series(names)}. Keep the samples of two groups."
+            f"{prose.series(names)}. --case compares one of them with the rest."
         )
-    if case is not None and case not in names:
-        raise GenekbError(f"There is no group {case!r}: choose {names[0]} or {names[1]}.")
-    return (names[0], names[1]) if case == names[0] else (names[1], names[0])
+    found = names[1:] if case is None else [n for n in names if n.casefold() == case.casefold()]
+    if not found:
+        raise GenekbError(f"There is no group {case!r}. There are {prose.series(names)}.")
+    names.remove(found[0])
+    return found[0], "the rest" if names[1:] else names[0]
 
 
 def _correlation(first: Floats, second: Floats) -> Floats:

@@ -218,9 +218,8 @@ def _notes(contrast: Contrast, score: Score, hits: list[Hit]) -> Iterator[str]:
             "prior's genes are the background, which can flatter the AUROC. Give the whole table, "
             "or the tested genes with --background."
         )
-    if 2 * sum(hit.input.capitalize() == hit.input != hit.input.upper() for hit in hits) > len(
-        hits
-    ):
+    murine = sum(hit.input.capitalize() == hit.input != hit.input.upper() for hit in hits)
+    if 2 * murine > len(hits):
         yield "The names are spelled like a mouse's. They were taken as the same human symbols."
     if len(contrast.hit_names()) > len(hits):
         yield (

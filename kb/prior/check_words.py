@@ -50,15 +50,15 @@ def spread(prior: Prior, checked: Sequence[Checked]) -> Iterator[str]:
     aurocs = study_aurocs(prior)
     if not aurocs.size or all(one.curve is None for one in checked):
         return
-    low, median, high = np.quantile(aurocs, [0.25, 0.5, 0.75])
+    low, high = np.quantile(aurocs, [0.25, 0.75])
     yours = (
         f"; yours is more predictable than {checked[0].score.percentile:.0f}% of them"
         if len(checked) == 1
         else ""
     )
     yield (
-        f"Chance is 0.5. The {aurocs.size:,} studies of {prior.name} have a median of "
-        f"{median:.2f}, and half lie from {low:.2f} to {high:.2f}{yours}."
+        f"Chance is 0.5. The {aurocs.size:,} studies of {prior.name} have a mean of "
+        f"{aurocs.mean():.2f}, and half lie from {low:.2f} to {high:.2f}{yours}."
     )
 
 
@@ -69,6 +69,8 @@ def findings(one: Checked) -> Iterator[str]:
             f"Generic hits (prior of 0.9 or more): {score.generic_hits:,}. "
             f"Surprising hits (under 0.5): {score.surprising_hits:,}."
         )
+    if surprising := [hit.symbol or hit.input for hit in one.hits if hit.verdict == "surprising"]:
+        yield f"The most surprising: {prose.series(surprising)}."
     if linked := [hit.symbol or hit.input for hit in one.hits if hit.is_sex_linked]:
         yield f"Sex-linked hits: {prose.series(linked)}. Check that the groups are alike in sex."
     if sets := [f"{row.set_name} ({row.mean_prior:.2f})" for row in one.sets]:

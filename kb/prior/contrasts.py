@@ -99,7 +99,7 @@ def called(
 
 def read_contrasts(source: "tables.Source | Iterable[str]", reading: Reading) -> list[Contrast]:
     if not is_source(source):
-        return [_listed("genes", tables.read_genes(source))]
+        return [listed("genes", tables.read_genes(source))]
     with open_grid(source, reading.sheet, has_genes) as grid:
         by = reading.contrast_column
         if not is_gmt(grid):
@@ -110,10 +110,10 @@ def read_contrasts(source: "tables.Source | Iterable[str]", reading: Reading) ->
             if by is None and (flags := _hit_flags(layout)):
                 return list(_from_flags(Table(layout), flags, reading))
         lists, _ = sets_of(grid, reading.column, by, stem(source))
-    return [_listed(name, genes) for name, genes in lists.items()]
+    return [listed(name, genes) for name, genes in lists.items()]
 
 
-def _listed(name: str, genes: list[str]) -> Contrast:
+def listed(name: str, genes: list[str]) -> Contrast:
     every = np.ones(len(genes), dtype=np.bool_)
     return Contrast(name, name, genes, every, every, is_complete=False)
 

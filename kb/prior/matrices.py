@@ -23,11 +23,12 @@ from genekb.warehouse import Connection
 def largest_contrast(
     con: Connection,
     matrix: tables.Source,
+    is_single_cell: bool,
+    reading: Reading,
+    *,
     groups: tables.Source,
     group_column: str | None,
     scale: Scale | None,
-    is_single_cell: bool,
-    reading: Reading,
 ) -> Contrast:
     """Test the two groups with most samples, the first on a tie."""
     study = stem(matrix)

@@ -65,12 +65,20 @@ def chosen_studies(prior: Prior, named: Sequence[str], matching: str | None) -> 
             "lists its studies."
         )
     chosen = {at[name.upper()] for name in named}
-    if matching:
-        for position, row in enumerate(rows):
-            described = " ".join(filter(None, [row.study, row.title, row.condition, row.baseline]))
-            if all(word in described.casefold() for word in matching.casefold().split()):
-                chosen.add(position)
+    if words := (matching or "").casefold().split():
+        texts = (" ".join(filter(None, [r.study, r.title, r.condition, r.baseline])) for r in rows)
+        found = {at for at, text in enumerate(texts) if all(w in text.casefold() for w in words)}
+        if not found:
+            raise GenekbError(f"No study of {prior.name} mentions {matching}. Try fewer words.")
+        chosen |= found
     return sorted(chosen)
+
+
+def described(prior: Prior, chosen: Sequence[int]) -> list[str]:
+    """What these studies are of, since words can match a study of something else."""
+    rows = [prior.studies.rows[at] for at in chosen]
+    said = [f"{row.study} ({row.condition})" for row in rows if row.condition]
+    return [f"Counted: {prose.series(said, 13)}. --study picks among them."] if said else []
 
 
 def recurrence(prior: Prior, chosen: Sequence[int], own: Studies) -> Recurrence:

@@ -6,6 +6,7 @@ from genekb import prose, tables
 from genekb.errors import GenekbError
 
 _USUAL_COLUMNS = ("group", "tissue", "condition", "treatment", "response", "class")
+_NAMED = 5
 
 
 def read_groups(
@@ -26,11 +27,12 @@ def read_groups(
     return groups.groupby(groups.str.casefold()).transform("first")  # Control is control
 
 
-def separation_sentences(separation: pd.DataFrame, most: int = 5) -> list[str]:
+def separation_sentences(separation: pd.DataFrame) -> list[str]:
     """The signatures that separate the groups best, from a table of `group_separation`."""
     sentences = []
-    for name, row in separation.dropna(subset="auroc").sort_values("p")[:most].iterrows():
+    for name, row in separation.dropna(subset="auroc").sort_values("p")[:_NAMED].iterrows():
         test = f"Welch's t = {row['t']:.2f}, p = {row['p']:.2g}"
+        test += f", FDR = {row['fdr']:.2g}" * (len(separation) > 1)
         sentences.append(
             f"{name}: AUROC {row['auroc']:.2f} for {row['case']} (n = {row['n_case']:,}) over "
             f"{row['control']} (n = {row['n_control']:,}); "

@@ -10,6 +10,7 @@ from genekb.answer import Answer
 from genekb.errors import GenekbError
 from genekb.expression import Expression
 from genekb.methods import consistency, genorm
+from genekb.methods.panel_evaluation import group_separation
 from genekb.methods.rank_product import expected_order
 from genekb.methods.scale import GENOME_WIDE_GENES, Scale, ranking_scale, ratio_scale, settle_scale
 from genekb.stability import rankings
@@ -49,37 +50,40 @@ def genorm_genes(
         values, notes = values.loc[measured], notes + absent
     values = values.rename(expression.names)
     found = genorm.genorm(values, scale)
+    logs = genorm.log_values(values.loc[found.genes.index], scale)
     table = _described(expression, found.genes)
     table["v"] = found.variation.reindex(table.index + 1).to_numpy()
+    summary, advised = _verdict(found, values.shape[1] - len(found.dropped_samples))
     if groups is not None:
-        from genekb.methods.panel_evaluation import group_separation
-
-        tests = group_separation(
-            genorm.log_values(values.loc[found.genes.index], scale), groups, case
-        )
+        tests = group_separation(logs, groups, case)
         table[["t", "p"]] = tests[["t", "p"]].to_numpy()
         notes.append(f"t is Welch's, for {tests['case'].iloc[0]} over {tests['control'].iloc[0]}.")
+        if moved := [gene for gene in advised if tests["p"][gene] < 0.05]:
+            summary.append(
+                f"The groups differ in {prose.series(moved)} (p < 0.05). Unless they were loaded "
+                "unequally, such a reference would bias their comparison."
+            )
     if len(dropped := found.dropped_samples):
-        gaps = genorm.log_values(values, scale).isna().sum(axis=1).nlargest(3)
-        worst = [f"{name} ({count})" for name, count in gaps.items() if count]
+        worst = [f"{name} ({n})" for name, n in logs.isna().sum(axis=1).nlargest(3).items() if n]
         notes.append(
             f"{len(dropped):,} of {values.shape[1]:,} samples were left out for missing or "
             f"undetermined values, most often of {prose.series(worst)}. --genes picks others."
         )
-    return Answer(table, _verdict(found, values.shape[1] - len(dropped)), notes)
+    return Answer(table, summary, notes)
 
 
-def _verdict(found: genorm.GeNorm, samples: int) -> list[str]:
+def _verdict(found: genorm.GeNorm, samples: int) -> tuple[list[str], list[str]]:
+    """Sentences, and the genes that they advise."""
     best = found.genes.index.tolist()
     pair = f"M = {found.genes['mean_m'].iloc[0]:.2f} in {samples:,} samples"
     said = [f"The best pair is {prose.series(best[:2])} ({pair})."]
     enough = found.variation[found.variation < ENOUGH_V]
+    n = enough.index[0] if len(enough) else 2
     if len(enough):
-        n = enough.index[0]
         said.append(f"Use {n}: {prose.series(best[:n])} (V{n}/{n + 1} = {enough.iloc[0]:.2f}).")
     elif len(found.variation):
         said.append(f"V never falls below {ENOUGH_V}, so try other candidates.")
-    return said
+    return said, best[:n]
 
 
 def genorm_lists(

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 from genekb import names, prose
 from genekb.answer import Answer
 from genekb.errors import GenekbError
+from genekb.prior import COMMON
 from genekb.stability import rankings
 from genekb.stability.card import LEVELS, level_name
-from genekb.warehouse import Connection, records, scalar
+from genekb.warehouse import Connection, Relation, records, scalar
 
 _CUSTOMARY = ("GAPDH", "ACTB")
 
@@ -21,6 +22,40 @@ class Level(StrEnum):
     HIGH = "high"
     SPREAD = "spread"
 
+
+# A ranking's own genes, or those of some datasets ranked anew by the product of their ranks.
+_STORED = "from gene_stability where ranking = ? and replaced_by is null"
+_COMBINED = """
+with product as (
+    select
+        any_value(gene_id) as gene_id,
+        any_value(symbol) as symbol,
+        min(input) as input,
+        product(stability_rank) as instability,
+        product(expression_rank) as abundance,
+        bool_or(is_duplicated) as is_duplicated
+    from in_dataset
+    group by gene
+    having count(*) = (select count(distinct dataset) from in_dataset)
+)
+
+select
+    * exclude (instability, abundance),
+    row_number() over (order by instability, input) as stability_rank,
+    count(*) over () as ranked_count,
+    case when abundance is not null then row_number() over (order by abundance, input) end
+        as expression_rank,
+    expression_rank / ranked_count as expression_level
+from product
+"""
+
+_IN_DATASETS = """
+create or replace temp table in_dataset as
+select *, coalesce(gene_id, input) as gene
+from dataset_stability
+where source = ? and list_contains(?, dataset)
+qualify row_number() over (partition by dataset, gene order by stability_rank) = 1
+"""
 
 _TABLE = """
 create or replace temp table reference_gene as
@@ -37,16 +72,13 @@ with picked as (
     from resolved
 ),
 
-in_datasets as (
+by_dataset as (
     select
-        coalesce(gene_id, input) as gene,
+        gene,
         string_agg(format('{} {:g}', dataset, stability_rank), '; ' order by dataset)
             as dataset_ranks
-    from dataset_stability
-    join stability_ranking using (source)
-    where ranking = $ranking and list_contains(datasets, dataset)
-        and coalesce(gene_id, input) in (select gene from picked)
-    group by all
+    from in_dataset semi join picked using (gene)
+    group by gene
 ),
 
 exon as (
@@ -66,7 +98,7 @@ select
     picked.gene_id,
     picked.symbol,
     role,
-    ranked.stability_rank,
+    ranked.stability_rank::integer as stability_rank,
     dataset_ranks,
     expression_level,
     is_duplicated,
@@ -75,72 +107,114 @@ select
     exon_release,
     common_exons
 from picked
-left join (from gene_stability where ranking = $ranking) as ranked
-    on coalesce(ranked.gene_id, ranked.input) = picked.gene
-left join in_datasets on in_datasets.gene = picked.gene
+left join ranked using (gene)
+left join by_dataset using (gene)
 left join gene_summary on gene_summary.gene_id = picked.gene_id
 left join exon on exon.gene_id = picked.gene_id
 order by role, place
 """
 
+# Genes that nothing is known against pass.
+_DOUBTED = f"de_prior >= {COMMON} or not is_steady"
+
 
 def reference_genes(
-    con: Connection, ranking: str, level: Level, count: int, present: Sequence[str]
+    con: Connection,
+    ranking: str,
+    datasets: Sequence[str],
+    level: Level,
+    count: int,
+    is_strict: bool,
+    present: Sequence[str],
 ) -> Answer:
     """The `count` best candidates at a level, and then a row for each of the `present` genes."""
-    _pick(con, ranking, level, count)
+    basis, notes = _rank(con, ranking, datasets)
+    _pick(con, basis, level, count, is_strict)
     resolved = names.resolve(con, present or _CUSTOMARY)
-    notes = rankings.limits(con, ranking) + (names.problems(resolved) if present else [])
-    con.execute(_TABLE, {"ranking": ranking})
-    rows = records(con.table("reference_gene"))
-    candidates = [row for row in rows if row.role == "candidate"]
-    total = scalar(con, "select ranked_count from stability_ranking where ranking = ?", ranking)
+    notes += names.problems(resolved) if present else []
+    con.execute(_TABLE)
+    table = con.table("reference_gene")
+    rows, candidates = records(table), table.filter("role = 'candidate'")
     where = {Level.ANY: "", Level.SPREAD: ", one from each band of expression"}
     summary = [
-        f"The most stable of the {total:,} genes in the {ranking} ranking"
-        f"{where.get(level, f', at a {level} level')}: "
-        f"{prose.series([row.symbol or row.gene_id for row in candidates], 5)}.",
-        *(
-            _standing(row)
-            for row in rows
-            if row.role == "yours" and (present or row.stability_rank)
-        ),
-        "Check them on your own samples with `genekb stability genorm`.",
+        f"The most stable of the {len(con.table('ranked')):,} genes in {basis}"
+        f"{where.get(level, f', at a {level} level')}"
+        f"{', with a low DE prior and a steady annotation' * is_strict}: {_named(candidates)}.",
+        *(_standing(r) for r in rows if r.role == "yours" and (present or r.stability_rank)),
     ]
+    if doubted := _named(candidates.filter(_DOUBTED)):
+        summary.append(
+            f"--strict would pass over {doubted}, for a DE prior of {COMMON} or more or an "
+            "annotation that has moved."
+        )
+    summary.append("Check them on your own samples with `genekb stability genorm`.")
     if all(row.de_prior is None for row in rows):
         notes.append("No DE prior is loaded for these genes; `genekb build` loads it.")
-    table = con.table("reference_gene")
-    return Answer(table if present else table.filter("role = 'candidate'"), summary, notes)
+    return Answer(table if present else candidates, summary, notes)
 
 
-def _pick(con: Connection, ranking: str, level: Level, count: int) -> None:
+def _rank(con: Connection, ranking: str, typed: Sequence[str]) -> tuple[str, list[str]]:
+    """Fill the temporary tables `in_dataset` and `ranked`. Gives what to call them, and notes."""
+    [stored] = records(con.sql("from stability_ranking where ranking = ?", params=[ranking]))
+    query = "select list(distinct dataset) from store.dataset_gene where source = ?"
+    held: list[str] = sorted(scalar(con, query, stored.source))
+    chosen = sorted({_dataset(name, held, ranking) for name in typed})
+    con.execute(_IN_DATASETS, [stored.source, chosen or stored.datasets])
+    genes, parameters = (_COMBINED, []) if chosen else (_STORED, [ranking])
+    keyed = f"select *, coalesce(gene_id, input) as gene from ({genes})"
+    con.execute(f"create or replace temp table ranked as {keyed}", parameters)
+    notes = rankings.limits(con, ranking)
+    if not chosen and len(held) > len(stored.datasets):
+        others = prose.series([name for name in held if name not in stored.datasets], len(held))
+        notes.append(
+            f"This ranking is of {prose.series(sorted(stored.datasets))}. For other tissues, "
+            f"--dataset takes any of {others}."
+        )
+    return prose.series(chosen) or f"the {ranking} ranking", notes
+
+
+def _dataset(typed: str, held: list[str], ranking: str) -> str:
+    """`gtex` and `sorted blood` are enough."""
+    found = [name for name in held if name.casefold() == typed.casefold()]
+    found = found or [name for name in held if typed.casefold() in name.casefold()]
+    if len(found) != 1:
+        raise GenekbError(
+            f"{typed!r} names no one dataset that came with the {ranking} ranking. Choose among "
+            f"{prose.series(found or held, len(held))}."
+        )
+    return found[0]
+
+
+def _pick(con: Connection, basis: str, level: Level, count: int, is_strict: bool) -> None:
     """Fill the temporary table `candidate`."""
     if count < 1:
         raise GenekbError(f"Ask for at least one gene, not {count}.")
-    genes = rankings.trusted(con, ranking)
-    if level != Level.ANY and not len(genes.filter("expression_level is not null")):
-        raise GenekbError(f"The {ranking} ranking has no expression levels. Leave out --level.")
-    wanted = "where true"
+    if level != Level.ANY and not scalar(con, "select count(expression_rank) from ranked"):
+        raise GenekbError(f"There are no expression levels in {basis}. Leave out --level.")
+    count, wanted = min(count, len(con.table("ranked"))), ""
     if level == Level.SPREAD:
-        band = f"(expression_rank - 1)::hugeint * {count} // ranked_count"
+        band = f"(expression_rank - 1)::bigint * {count} // ranked_count"
         wanted = f"qualify row_number() over (partition by {band} order by stability_rank) = 1"
     elif level != Level.ANY:
-        wanted = f"where (expression_rank * 3 - 1) // ranked_count = {LEVELS.index(level)}"
-    genes.query(
-        "trusted",
-        f"""
+        wanted = f"and (expression_rank * 3 - 1) // ranked_count = {LEVELS.index(level)}"
+    unfit = "retired_in is not null" + f" or {_DOUBTED}" * is_strict
+    con.execute(f"""
         create or replace temp table candidate as
-        from trusted
-        anti join (from gene_summary where retired_in is not null) using (gene_id)
-        {wanted} order by stability_rank limit {min(count, len(genes))}
-        """,
-    )
+        from ranked anti join (from gene_summary where {unfit}) using (gene_id)
+        where not is_duplicated {wanted}
+        order by stability_rank limit {count}
+    """)
+    if not len(con.table("candidate")):
+        raise GenekbError(f"No gene in {basis} meets these conditions. Loosen them.")
+
+
+def _named(genes: Relation) -> str:
+    return prose.series((row.symbol or row.gene_id for row in records(genes)), 5)
 
 
 def _standing(gene: SimpleNamespace) -> str:
     if gene.stability_rank is None:
         return f"{gene.symbol} is not in the ranking."
-    if gene.is_duplicated:
-        return f"{gene.symbol} is not assessed: its ranks are also listed under another gene."
     level = f", at a {level_name(gene.expression_level)} level" if gene.expression_level else ""
-    return f"{gene.symbol} ranks {gene.stability_rank:,}{level}."
+    doubt = ", but its source lists the same ranks under another gene" * gene.is_duplicated
+    return f"{gene.symbol} ranks {gene.stability_rank:,}{level}{doubt}."

@@ -56,13 +56,20 @@ def test_separation_equals_scipy(case):
     ("groups", "case", "cause"),
     [
         (GROUPS.mask(GROUPS.index == 0, "mixed"), None, "fall in 3"),
-        (GROUPS, "cured", "choose resistant or sensitive"),
+        (GROUPS, "cured", "are resistant and sensitive"),
         (GROUPS[1:], None, "no group for 0"),
     ],
 )
 def test_bad_groups(groups, case, cause):
     with pytest.raises(GenekbError, match=cause):
         group_separation(scores(0), groups, case)
+
+
+def test_one_of_several_groups_is_compared_with_the_rest():
+    found = group_separation(scores(3), GROUPS.mask(GROUPS.index == 0, "mixed"), "Sensitive")
+    assert set(found.control) == {"the rest"}
+    assert_allclose(found.p, group_separation(scores(3), GROUPS).p)
+    assert_allclose(found.fdr[:3], stats.false_discovery_control(found.p[:3]))
 
 
 def test_panel_range(data):

@@ -83,14 +83,18 @@ def test_matrices_give_limmas_hits_for_the_two_largest_groups(genekb, data, db, 
     limma = expected(data, "de_moderated_t")
     values = expected(data, "counts_logrpkm").loc[limma.index]
     values.insert(0, "odd", 0.0)
-    pd.Series(["c", *"aaaabbbb"], values.columns, name="group").to_csv(tmp_path / "groups.csv")
+    sheet = pd.DataFrame({"one": list("caaaabbbb"), "two": list("zxxxxyyyy")}, values.columns)
+    sheet.to_csv(tmp_path / "groups.csv")
     options = ["--groups", tmp_path / "groups.csv", "--scale", "log", "--lfc", "1", "--db", db]
     for study in ("one", "two"):
         values.to_csv(tmp_path / f"{study}.csv")
-        options += ["--matrix", tmp_path / f"{study}.csv"]
+        options += ["--matrix", tmp_path / f"{study}.csv", "--group-column", study]
     run = genekb("prior", "build", "--name", "ours", *options)
     assert [row["sample_count"] for row in run.rows] == ["8", "8"]
-    assert "a against b" in run.err
+    assert "one: a against b" in run.err
+    assert "two: x against y" in run.err
+    thrice = genekb("prior", "build", "--name", "more", *options, "--group-column", "one")
+    assert thrice.refused("--group-column once")
     hits = limma.index[(limma.log2fc.abs() > 1) & (limma.fdr < 0.05)]
     assert hits_of(db, "ours", "one") == set(hits)
 
@@ -165,6 +169,8 @@ def test_recurrence_joins_own_tables_and_published_studies(genekb, data, publish
     files = [data / "expression/de_tables" / name for name in names]
     found = api.prior_recurrence(files, matching="lung adenocarcinoma", db=published)
     assert "GSE10799" in found.attrs["studies"]
+    assert "GSE17708 (TGF-beta" in " ".join(found.attrs["notes"])
+    assert genekb("prior", "recurrence", "--matching", "zzz", "--db", published).refused("zzz")
     assert found.set_index("symbol").recurrence["AGER"] >= 4
     assert (found.verdict == "not assessed").any()
     assert genekb("prior", "recurrence", files[0], "--db", published).refused("2 studies")

@@ -236,3 +236,10 @@ def test_check_imports_neither_pandas_nor_scipy(published, data):
     imported = subprocess.run([sys.executable, *command], capture_output=True, check=True).stderr
     assert b"pandas" not in imported
     assert b"scipy" not in imported
+
+
+def test_a_signature_is_checked_by_name(genekb, published):
+    run = genekb("prior", "check", "pam50", "--db", published)
+    priors = [float(row["prior"]) for row in run.rows if row["prior"]]
+    assert (len(priors), round(np.mean(priors), 2)) == (48, 0.90)
+    assert "have a mean of 0.83" in run.err

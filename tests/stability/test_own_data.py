@@ -82,6 +82,8 @@ def test_a_real_cohort_agrees_with_the_published_ranking(genekb, data, published
         ("gene,a,b\nTP53,5.5,3.1\nMYC,2.2,9.4", ["--scale", "tpm"], ["choose from"]),
         ("gene,a,b\nTP53,5,3\nMYC,2,9", ["--scale", "log", "--scale", "log"], ["once"]),
         ("gene,a,b\nTP53,5,3\nMYC,2,9", ["--name", "carcinoma"], ["published"]),
+        ("gene,a,b\nTP53,5,3\nMYC,2,9", ["--name", ""], ["name is empty"]),
+        ("gene,a,b\nTP53,5,3\nMYC,2,9", ["--threshold", "nan"], ["threshold"]),
         ("gene,a,b\nTP53,5,3\nMYC,2,9", ["--groups", "sheet.csv"], ["no row for 1 of 2"]),
     ],
 )
@@ -137,6 +139,25 @@ def test_genorm_passes_over_a_gene_that_hardly_amplifies(genekb, data):
     run = genekb("stability", "genorm", data / "expression/panels/taqman_aaa_Ct_long.txt")
     assert "Left out, with no value in most samples: FGF23." in run.err
     assert len(run.rows) == 19
+
+
+def test_an_advised_reference_that_differs_between_groups_is_named(genekb, write):
+    ct = "gene,a,b,c,d\nTP53,20,20.1,24,24.1\nMYC,22,22.2,26,26.1\nEGFR,25,29,26,28\n"
+    groups = write("s.csv", "sample,group\na,x\nb,x\nc,y\nd,y\n")
+    run = genekb("stability", "genorm", write("ct.csv", ct), "--groups", groups)
+    assert "The groups differ in TP53 and MYC" in run.err
+
+
+def test_each_dataset_has_its_own_column_of_groups(data):
+    values = expected(data, "stab_expr_a")
+    labels = np.arange(values.shape[1])
+    sheet = pd.DataFrame({"sample": values.columns, "site": labels % 2, "batch": labels % 3})
+    found = api.stability_rank(
+        {"a": values, "b": values}, groups=sheet, group_column=["site", "batch"]
+    ).set_index("symbol")
+    for name, count in (("a_f", 2), ("b_f", 3)):
+        parts = (values.loc[found.index, labels % count == group] for group in range(count))
+        assert_allclose(found[name], stats.f_oneway(*parts, axis=1).statistic)
 
 
 def test_the_median_does_not_hide_a_pair_that_swaps(genekb, write):

@@ -141,6 +141,24 @@ def test_reference_genes_by_level(genekb, published):
     assert genekb("refgenes", "--ranking", "carcinoma").refused("genekb build", "pan-tissue")
 
 
+def test_reference_genes_for_other_tissues(genekb, data, published):
+    ranks = real_table(data, "singscore/st_ranks.tsv.gz").query("type == 'strank'")
+    wanted = (ranks["GTEx"] * ranks["TCGA normal"]).nsmallest(5).index
+    found = api.refgenes(dataset=["gtex", "TCGA normal"], count=5, db=published)
+    assert found.symbol.tolist() == wanted.tolist()
+    asked = {"level": "spread", "genes": "GAPDH,SOD2", "db": published}
+    again = api.refgenes(dataset=["TCGA carcinomas", "CCLE carcinoma"], **asked)
+    pd.testing.assert_frame_equal(again, api.refgenes(**asked), atol=1e-3)
+    assert genekb("refgenes", "--dataset", "tcga", "--db", published).refused("TCGA normal")
+
+
+def test_strict_candidates_have_a_low_prior_and_a_steady_annotation(published):
+    every, strict = (api.refgenes(count=20, strict=flag, db=published) for flag in (False, True))
+    wanted = every.symbol[every.is_steady & ~(every.de_prior >= 0.5)].tolist()
+    assert strict.symbol[: len(wanted)].tolist() == wanted
+    assert "--strict would pass over HNRNPK" in " ".join(every.attrs["summary"])
+
+
 def test_common_exons(db):
     coding = "transcript_type=protein_coding"
     load(
@@ -167,5 +185,5 @@ def test_common_exons(db):
 
 def test_reference_genes_fit_a_screen(genekb, published):
     shown = genekb("refgenes", "-n", 3, "--format", "table", "--db", published).out
-    assert "BRAP 1 0.343 0.401 yes" in " ".join(shown.split())
+    assert "BRAP 1 5, 1 0.343 0.401 yes" in " ".join(shown.split())
     assert "chr12" not in shown
