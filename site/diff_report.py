@@ -116,7 +116,7 @@ def gene_table(diff: Diff, everything: bool) -> Table:
     listed = diff.con.sql(
         _ROWS.format(unresolved="input" if diff.is_panel else "''", wanted=wanted)
     )
-    name_of = diff.partner_names()
+    name_of = diff.partner_names
     rows = []
     for (
         symbol,

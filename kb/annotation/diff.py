@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from types import SimpleNamespace
 
 from genekb import names
 from genekb.annotation import successors
 from genekb.errors import GenekbError
 from genekb.releases import Counting
-from genekb.warehouse import Connection, Relation, records
+from genekb.warehouse import Connection, Relation, records, scalar
 
 _TALLY = """
 select
@@ -45,6 +46,22 @@ from (
 )
 """
 
+_PANEL_KEYS = (
+    "(select coalesce(list(gene_key), []) from store.gene semi join resolved using (gene_id))"
+)
+_PANEL_ROWS = """
+select
+    resolved.gene_id,
+    coalesce(changes.symbol, resolved.symbol) as symbol,
+    changes.* exclude (gene_id, symbol) replace (
+        coalesce(change, 'not assessed') as change,
+        row_number() over (order by priority, position) as priority
+    ),
+    resolved.input,
+    resolved.status
+from resolved left join ({changes}) as changes using (gene_id)
+"""
+
 
 @dataclass(frozen=True)
 class Diff:
@@ -67,6 +84,7 @@ class Diff:
             f"select * exclude (priority) from diff where {wanted} order by priority"
         )
 
+    @cached_property
     def partner_names(self) -> dict[str, str]:
         """What to call each gained or lost partner, and each successor, for a reader."""
         query = """
@@ -90,28 +108,14 @@ def compare(
 ) -> Diff:
     """Fill the temporary table `diff`, for every gene or for the names of a panel."""
     check_tolerance(tolerance)
-    old, new = (_describe(con, release) for release in (old_release, new_release))
+    old, new = _describe(con, old_release, new_release)
     _check_species(old, new)
-    changes = "annotation_diff(?, ?, counting := ?, tolerance := ?{})"
-    problems: list[str] = []
-    if panel is None:
-        query = f"from {changes.format('')}"
-    else:
-        # A symbol means the gene that bore it in the release that the user is leaving.
-        problems = names.problems(names.resolve(con, panel, old_release))
-        changes = changes.format(", gene_ids := (select list(gene_id) from resolved)")
-        query = f"""
-            select
-                resolved.gene_id,
-                coalesce(changes.symbol, resolved.symbol) as symbol,
-                changes.* exclude (gene_id, symbol) replace (
-                    coalesce(change, 'not assessed') as change,
-                    row_number() over (order by priority, position) as priority
-                ),
-                resolved.input,
-                resolved.status
-            from resolved left join {changes} as changes using (gene_id)
-        """
+    # A symbol means the gene that bore it in the release that the user is leaving.
+    problems = [] if panel is None else names.problems(names.resolve(con, panel, old_release))
+    keys = "null::integer[]" if panel is None else _PANEL_KEYS
+    _forecast(con, old, new, counting, keys)
+    changes = f"from store.gene_diff(?, ?, ?, ?, {keys}, 'diff_forecast')"
+    query = changes if panel is None else _PANEL_ROWS.format(changes=changes)
     parameters = [old_release, new_release, counting.value, float(tolerance)]
     con.execute(f"create or replace temp table diff as {query}", parameters)
     successors.add_column(con, old_release, new_release)
@@ -134,15 +138,30 @@ def check_tolerance(tolerance: float) -> None:
         )
 
 
-def _describe(con: Connection, release: str) -> SimpleNamespace:
+def _describe(con: Connection, *releases: str) -> list[SimpleNamespace]:
     query = """
         select release.*, provider, origin, sha256, stored.has_ensembl_ids
         from release
         join store.release as stored using (release)
         join source on source.source = release.release
-        where release.release = ?
     """
-    return records(con.sql(query, params=[release]))[0]
+    loaded = {row.release: row for row in records(con.sql(query))}
+    return [loaded[release] for release in releases]
+
+
+def _forecast(
+    con: Connection, old: SimpleNamespace, new: SimpleNamespace, counting: Counting, keys: str
+) -> None:
+    """As store.count_change, but a forecast is planned, which is slow, only if none is stored."""
+    move = [old.release, new.release, counting.value]
+    stored = "create or replace temp table diff_forecast as from store.stored_count(?, ?, ?)"
+    if not scalar(con, stored, *move) and old.has_exons and new.has_exons:
+        query = f"""
+            insert into diff_forecast
+            select gene_key, count_factor, neighbour_key
+            from store.count_forecast([{{old_release: ?, new_release: ?, counting: ?}}], {keys})
+        """
+        con.execute(query, move)
 
 
 def _check_species(old: SimpleNamespace, new: SimpleNamespace) -> None:

@@ -11,7 +11,7 @@ from genekb.annotation.diff import Diff
 _MAIN_CHROMOSOME = re.compile(r"chr(\d+|[XYM])")
 _MODEL_LIMITS = (
     "The forecast is for counters that discard ambiguous reads (featureCounts, HTSeq, STAR), with "
-    "70% of a gene's reads on its main transcript. Library size, multi-mapping and quantifiers "
+    "65% of a gene's reads on its main transcript. Library size, multi-mapping and quantifiers "
     "such as Salmon and RSEM are outside it."
 )
 
@@ -25,7 +25,7 @@ def summary(diff: Diff) -> list[str]:
         _lengths(diff),
         _overlaps(diff),
         _identities(tally),
-        *successors.sentences(diff.con, diff.is_panel, diff.partner_names()),
+        *successors.sentences(diff.con, diff.is_panel, diff.partner_names),
         _relabelling(tally),
     ]
     return [*mismatches(diff.old, diff.new), _opening(diff), *filter(None, findings)]

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from genekb import releases, tables, warehouse
+from genekb import releases, warehouse
 from genekb.annotation import diff_words, guard
 from genekb.annotation.diff import Diff, compare
 from genekb.answer import Answer
@@ -12,6 +13,9 @@ from genekb.api.twin import Twin
 from genekb.errors import GenekbError
 from genekb.folders import FilePath
 from genekb.warehouse import Connection
+
+if TYPE_CHECKING:
+    from genekb import tables
 
 Side = FilePath | int
 
@@ -43,7 +47,11 @@ def diff(
     """
     guarded = guard.conditions(fail_on)
     mode = releases.counting_for(counting, old, new)
-    panel = None if genes is None else tables.read_genes(genes, column=column, sheet=sheet)
+    panel = None
+    if genes is not None:
+        from genekb.tables import read_genes
+
+        panel = read_genes(genes, column=column, sheet=sheet)
     con, (old_release, new_release) = _with_both(old, new, db, needs_names=panel is not None)
     found = compare(con, old_release, new_release, mode, tolerance, panel)
     summary = diff_words.summary(found)

@@ -3,12 +3,11 @@
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.annotation.diff_words import cause
-from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli import options, present
 from genekb.warehouse import records
 
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ _WORST = 20
 
 
 def diff(
+    context: Context,
     old: Annotated[str, Argument(help="A release (v24, ensembl-110, gdc-v22) or a file.")],
     new: Annotated[str, Argument(help="The release or file to move to.")],
     genes: options.Genes = None,
@@ -45,20 +45,7 @@ def diff(
 
     Example: `genekb diff v24 v44 --genes panel.txt --html report.html`
     """
-    answer = api.diff.answer(
-        old,
-        new,
-        genes=genes,
-        column=column,
-        sheet=sheet,
-        all=all,
-        counting=counting,
-        tolerance=tolerance,
-        html=html,
-        fail_on=fail_on or (),
-        db=db,
-    )
-    show(answer, format, output, lambda screen: _draw(screen, answer, all))
+    present.run(api.diff, context, lambda screen, answer: _draw(screen, answer, all))
 
 
 def _draw(screen: "Screen", answer: "Changes", everything: bool) -> None:
@@ -66,7 +53,7 @@ def _draw(screen: "Screen", answer: "Changes", everything: bool) -> None:
 
     found = answer.diff
     rows = found.rows(everything)
-    name_of = found.partner_names()
+    name_of = found.partner_names
     most = MOST_ROWS if found.is_panel or everything else _WORST
     columns = ["symbol", "gene_id", "change", "old length", "new length"]
     if found.tally.count_assessed:

@@ -69,11 +69,16 @@ def _drop_outdated(con: Connection, definitions: list[sql.Definition]) -> set[st
     }
     kept = set()
     for table, stamp in con.sql(_STAMPS).fetchall():
-        if stamp and stamp == lineages.get(table):
+        if (stamp and stamp == lineages.get(table)) or _outlives_its_inputs(con, table):
             kept.add(table)
         elif table in lineages or re.fullmatch("[0-9a-f]{8}", stamp or ""):
             con.execute(f"drop table {table}")
     return kept
+
+
+def _outlives_its_inputs(con: Connection, table: str) -> bool:
+    """A site's database keeps its forecasts without the transcripts that could remake them."""
+    return table == "store.step_count" and not scalar(con, "select count(*) from store.transcript")
 
 
 def _remake(con: Connection, definition: sql.Definition) -> None:

@@ -24,9 +24,9 @@ recent_step as (
 ),
 
 recount as (
-    select gene_key, max(abs(count_factor - 1)) as largest_count_move
+    select gene_key, least(max(abs(count_factor - 1)), store.utmost_move()) as largest_count_move
     from store.step_factor('recent_step')
-    where counting = 'stranded'
+    where counting = 'stranded' and count_factor is not null
     group by gene_key
 )
 

@@ -1,124 +1,16 @@
 create or replace macro annotation_diff(
     old_name, new_name, counting := 'stranded', tolerance := 0, gene_ids := null::varchar[]
 ) as table
-with wanted as (
-    select gene_key from store.gene where gene_id in (select unnest(gene_ids))
-),
-
-recopied as (
-    select old_copy.gene_key
-    from store.par_copy as old_copy
-    join store.par_copy as new_copy using (gene_key)
-    where old_copy.release = old_name and new_copy.release = new_name
-        and old_copy.copy_id != new_copy.copy_id
+with wanted as materialized (
+    select case when gene_ids is not null then coalesce(list(gene_key), []) end
+    from store.gene
+    where gene_id in (select unnest(gene_ids))
 ),
 
 forecast as materialized (
-    from store.count_change(
-        old_name,
-        new_name,
-        counting,
-        (select case when gene_ids is not null then coalesce(list(gene_key), []) end from wanted)
-    )
-),
-
-measured as (
-    select
-        compared.*,
-        -- status_changed is known exactly where all of a gene's neighbours are.
-        case when status_changed is not null and exists (from forecast)
-            then coalesce(forecast.count_factor, 1) end as count_factor,
-        case when status_changed is not null then neighbour_key end as neighbour_key
-    from store.comparison(
-        [{old_release: old_name, new_release: new_name}], counting, tolerance, false
-    ) as compared
-    left join forecast using (gene_key)
-    where gene_ids is null or gene_key in (from wanted)
-),
-
-judged as (
-    select
-        *,
-        store.fpkm_factor(count_factor, old_length, new_length) as fpkm_factor,
-        store.factor_moved(count_factor, tolerance) as count_changed,
-        nullif(concat_ws(
-            ', ',
-            nullif(presence, 'kept'),
-            case when length_changed then 'length' end,
-            case when overlap_changed then 'overlap' end,
-            case when count_changed then 'count' end,
-            case when renamed then 'renamed' end,
-            case when retyped then 'retyped' end
-        ), '') as real_change,
-        nullif(concat_ws(
-            ', ',
-            case when not renamed and old_symbol is distinct from new_symbol
-                then 'placeholder name' end,
-            case when not retyped and old_biotype != new_biotype then 'biotype name' end,
-            case when gene_key in (select gene_key from recopied) then 'chrY copy id' end
-        ), '') as relabelled,
-        coalesce(
-            length_changed and store.length_moved(old_length, new_length, store.major_share())
-            or count_changed and store.factor_moved(count_factor, store.major_share())
-            or count_changed and store.factor_moved(fpkm_factor, store.major_share())
-            or count_factor is null and overlap_share > store.major_share(),
-            false
-        ) as has_moved,
-        -- In doublings. With no forecast, sharing half of the bases weighs as a halved count.
-        greatest(
-            case when length_changed or count_changed then abs(log2(greatest(fpkm_factor, 1e-9))) end,
-            case when count_changed then abs(log2(greatest(count_factor, 1e-9))) end,
-            case when count_factor is null and overlap_changed
-                then -log2(greatest(1 - overlap_share, 1 / 16)) end
-        ) as effect
-    from measured
+    from store.count_change(old_name, new_name, counting, (from wanted))
 )
 
-select
-    gene.gene_id,
-    coalesce(new_symbol, old_symbol, gene.symbol) as symbol,
-    judged.biotype,
-    case
-        when real_change is not null then real_change
-        when length_changed is null then 'not assessed'
-        when overlap_changed is null then 'same length'
-        else 'unchanged'
-    end as change,
-    old_length,
-    new_length,
-    gained_partners,
-    lost_partners,
-    count_factor,
-    fpkm_factor,
-    neighbour.gene_id as neighbour_id,
-    neighbour.symbol as neighbour_symbol,
-    real_change is not null as is_changed,
-    coalesce(has_moved or presence = 'retired' or retyped, false) as is_major,
-    presence,
-    length_changed,
-    overlap_changed,
-    count_changed,
-    overlap_share,
-    renamed,
-    retyped,
-    relabelled,
-    old_symbol,
-    new_symbol,
-    old_biotype,
-    new_biotype,
-    judged.chrom,
-    row_number() over (
-        order by
-            is_major desc,
-            is_changed desc,
-            coalesce(was_coding or judged.is_coding, false) desc,
-            has_moved desc,
-            presence = 'retired' desc,
-            effect desc,
-            gene.gene_id
-    ) as priority
-from judged
-join store.latest_gene as gene using (gene_key)
-left join store.latest_gene as neighbour on neighbour.gene_key = judged.neighbour_key;
+from store.gene_diff(old_name, new_name, counting, tolerance, (from wanted), 'forecast');
 
 comment on macro table annotation_diff is 'Every gene of any two loaded releases, or those in the list `gene_ids`, with the columns of `genekb diff --all` but for `successor` (see gene_successor). Order by `priority` for the worst first.';

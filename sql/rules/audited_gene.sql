@@ -16,7 +16,8 @@ select
     case
         when retired_in is not null then 'retired in ' || retired_in
         when is_steady is not false then null
-        when isinf(largest_count_move) then 'a recent release raised its count from zero'
+        when largest_count_move = store.utmost_move()
+            then 'a recent release raised its count from next to nothing'
         when largest_count_move > largest_move
             then format('a recent release moved its count by {:.0f}%', 100 * largest_count_move)
         else format('a recent release moved its length by {:.0f}%', 100 * largest_move)

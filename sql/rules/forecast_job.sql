@@ -10,6 +10,9 @@ with pair as (
     from (select unnest(asked, recursive := true)) as wanted
     join store.mapped_release as old on old.release = old_release
     join store.mapped_release as new on new.release = new_release
+    -- A site's database holds its releases without their transcripts.
+    semi join store.release_transcript as old_form on old_form.release = old_release
+    semi join store.release_transcript as new_form on new_form.release = new_release
 ),
 
 -- Where a file does not name its assembly, its genes show it: most lie where they lay.

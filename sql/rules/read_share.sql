@@ -1,6 +1,6 @@
 -- The shares of each suspect's reads that touch some gene under the earlier release (was_claimed),
 -- and a neighbour under the earlier and the later (was_contested, is_contested). Reads of 100 bases
--- fall evenly along its later transcripts: 70% on the main one, and the rest on all alike.
+-- fall evenly along its later transcripts: 65% on the main one, and the rest on all alike.
 -- `suspects` and `claims` name relations like store.suspect_gene and store.claimed_exon.
 create or replace macro store.read_share(suspects, claims) as table
 -- A layer for each of the three shares, in the two lowest bits of the key.
@@ -35,9 +35,10 @@ isoform as materialized (
         gene_key,
         store.pack(job, transcript_key) as isoform_key,
         exon_starts,
-        exon_ends,
+        exon_ends[-1] as last_base,
+        list_transform(exon_ends, lambda base, exon: base - exon_starts[exon] + 1) as exon_lengths,
         runs,
-        (list_sum(exon_ends) - list_sum(exon_starts) + len(exon_starts))::integer as bases,
+        list_sum(exon_lengths)::integer as bases,
         row(
             contains(tags, 'MANE_Select') or contains(tags, 'Ensembl_canonical'),
             contains(tags, 'appris_principal'),
@@ -56,6 +57,18 @@ mix as (
     group by all
 ),
 
+-- Most runs reach past an end of the transcript, which spares a search of its exons.
+located as (
+    select
+        *,
+        case when low <= exon_starts[1] then 0
+            else len(list_filter(exon_starts, lambda base: base < low)) end as exons_before,
+        case when high < last_base
+            then len(list_filter(exon_starts, lambda base: base <= high)) end as exons_through
+    from (select * exclude (runs, standing), unnest(runs, recursive := true) from isoform)
+    where low <= last_base and high >= exon_starts[1]
+),
+
 -- Each run on each transcript, as the offsets `below` to `through`, the last excluded.
 spliced as (
     select
@@ -64,10 +77,10 @@ spliced as (
         isoform_key,
         layer,
         greatest(bases - 99, 1) as read_starts,
-        store.bases_below(low, exon_starts, exon_ends, bases) as below,
-        store.bases_below(high + 1, exon_starts, exon_ends, bases) as through
-    from (select * exclude (runs, standing), unnest(runs, recursive := true) from isoform)
-    where low <= exon_ends[-1] and high >= exon_starts[1]
+        store.bases_below(low, exons_before, exon_starts, exon_lengths) as below,
+        case when exons_through is null then bases
+            else store.bases_below(high + 1, exons_through, exon_starts, exon_lengths) end as through
+    from located
     offset 0  -- or the filter below would compute both offsets again
 ),
 
@@ -87,7 +100,7 @@ weighed as (
         job,
         gene_key,
         layer,
-        0.3 / isoforms + 0.7 * (isoform_key = main_key)::integer as weight,
+        0.35 / isoforms + 0.65 * (isoform_key = main_key)::integer as weight,
         (1e15 * weight * reads / read_starts)::bigint as share
     from mix
     left join touch using (job, gene_key)

@@ -1,5 +1,6 @@
--- The genes of both releases whose exons, or whose partners' exons, differ between them: no other
--- count can move. `jobs` names a relation like store.forecast_job. Null `gene_keys` are all genes.
+-- The genes of both releases whose count can move: those whose exons, or whose partners' exons,
+-- differ between them. `jobs` names a relation like store.forecast_job. Null `gene_keys` are all
+-- genes; a list is taken as it is, which is quicker than outlining every partner.
 create or replace macro store.suspect_gene(jobs, gene_keys) as table
 with side as (
     select job, counting, unnest([earlier, later]) as release from query_table(jobs)
@@ -9,6 +10,7 @@ outline as (
     select release, gene_key, sum(hash(chrom, strand, first_base, last_base)) as digest
     from store.footprint
     semi join side using (release)
+    where gene_keys is null or gene_key in (select unnest(gene_keys))
     group by all
 ),
 
@@ -18,17 +20,22 @@ compared as materialized (
     group by all
 ),
 
+-- Materialized, or the join with `compared` would come first and scan every release.
+link as materialized (
+    select job, gene_key, partner_key
+    from store.overlap join side using (release)
+    where gene_keys is null and store.shared_bases(overlap, counting) > 0
+),
+
 beside_reshaped as (
-    select side.job, overlap.gene_key
-    from store.overlap
-    join side using (release)
-    join compared as partner on partner.job = side.job and partner.gene_key = overlap.partner_key
-    where partner.is_reshaped and store.shared_bases(overlap, counting) > 0
+    select distinct link.job, link.gene_key, true as is_beside
+    from link
+    join compared as partner on partner.job = link.job and partner.gene_key = link.partner_key
+    where partner.is_reshaped
 )
 
 select job, counting, later, gene_key
 from compared
 join query_table(jobs) using (job)
-left join (select distinct *, true as is_beside from beside_reshaped) using (job, gene_key)
-where is_kept and (is_reshaped or is_beside)
-    and (gene_keys is null or gene_key in (select unnest(gene_keys)));
+left join beside_reshaped using (job, gene_key)
+where is_kept and (is_reshaped or is_beside or gene_keys is not null);

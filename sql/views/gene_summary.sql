@@ -43,5 +43,5 @@ comment on column gene_summary.de_prior is 'Its published DE prior, a rank from 
 comment on column gene_summary.de_hit_count is 'In how many of that prior''s 635 studies it is a hit.';
 comment on column gene_summary.is_sex_linked is 'As in gene_de_prior, and null where de_prior is.';
 comment on column gene_summary.largest_move is 'The largest share by which a step among the last five releases moved its length.';
-comment on column gene_summary.largest_count_move is 'The same for its forecast count, under stranded counting. Null: no such step has a forecast.';
+comment on column gene_summary.largest_count_move is 'The same for its forecast count, under stranded counting. It stops at 99, which stands for any rise of a hundredfold or more, or from zero. Null: no such step has a forecast.';
 comment on column gene_summary.is_steady is 'Whether it is current and no such step moved its length, or its count where that is forecast, by over 10%. Null: not assessed.';

@@ -66,7 +66,7 @@ def counted_shares(release, truth, counting):
                 for base in bases_of(form[1])
             ]
             reads = [set().union(*seen[at : at + 100]) for at in range(max(len(seen) - 99, 1))]
-            weight = 0.3 / len(forms) + 0.7 * (form is main)
+            weight = 0.35 / len(forms) + 0.65 * (form is main)
             shares[gene] += weight * reads.count({gene}) / len(reads)
     return shares
 
@@ -113,12 +113,49 @@ def test_a_panel_and_the_way_back_agree_with_the_whole(crowded):
     assert factors(db, "v32", "v30") == pytest.approx(back)
 
 
-def test_stored_steps_answer_without_transcripts(crowded, db):
-    shutil.copy(crowded[0], db)
+def age(db, *statements):
+    """Make the warehouse one that an earlier model filled, with every moved count halved."""
     with duckdb.connect(db) as con:
-        con.execute("delete from store.transcript; delete from store.release_transcript")
+        con.execute("""
+            update store.step_count set count_factor = 0.5 where gene_key is not null;
+            comment on table store.step_count is 'earlier';
+            update store.format set definitions = 'earlier'
+        """)
+        for statement in statements:
+            con.execute(statement)
+
+
+def test_the_stored_steps_of_an_earlier_model_are_remade(crowded, db):
+    shutil.copy(crowded[0], db)
+    age(db)
     assert factors(db, "v30", "v31") == factors(crowded[0], "v30", "v31")
-    assert api.diff("v30", "v32", db=db).count_factor.isna().all()
+
+
+def test_stored_steps_outlive_their_transcripts_and_an_upgrade(crowded, db):
+    shutil.copy(crowded[0], db)
+    emptied = ("transcript", "release_transcript", "footprint")
+    age(db, *(f"delete from store.{table}" for table in emptied))
+    kept = factors(db, "v30", "v31")
+    assert set(kept.values()) == {0.5, 1}
+    toy.load(db, "v33", *lines(crowded[1]), assembly="GRCh38")
+    assert factors(db, "v30", "v31") == kept
+    for releases in (("v30", "v32"), ("v32", "v33")):
+        assert api.diff(*releases, db=db).count_factor.isna().all()
+
+
+def test_the_macro_gives_the_commands_factors(crowded):
+    db = crowded[0]
+    for new in ("v31", "v32"):
+        query = f"select gene_id, count_factor from annotation_diff('v30', '{new}')"
+        assert dict(toy.query(db, f"{query} where presence = 'kept'")) == factors(db, "v30", new)
+
+
+def test_a_count_that_rises_from_zero_leaves_the_summary_finite(db):
+    toy.load(db, "v30", "G1 chr1 + 1001-2000", "G2 chr1 + 1001-2000", "G3 chr1 + 5001-6000")
+    toy.load(db, "v31", "G1 chr1 + 1001-2000", "G3 chr1 + 5001-6000")
+    assert factors(db, "v30", "v31") == {"G1": inf, "G3": 1}
+    query = "select max from (summarize gene_summary) where column_name = 'largest_count_move'"
+    assert toy.query(db, query) == [("99.0",)]
 
 
 @pytest.fixture(scope="module")

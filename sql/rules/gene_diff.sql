@@ -1,0 +1,112 @@
+-- The rows of annotation_diff. `forecasts` names a relation like store.count_change: a caller that
+-- knows its forecast is stored need not wait for the planning of one. Null `gene_keys` are all genes.
+create or replace macro store.gene_diff(
+    old_name, new_name, counting, tolerance, gene_keys, forecasts
+) as table
+with recopied as (
+    select old_copy.gene_key
+    from store.par_copy as old_copy
+    join store.par_copy as new_copy using (gene_key)
+    where old_copy.release = old_name and new_copy.release = new_name
+        and old_copy.copy_id != new_copy.copy_id
+),
+
+-- Materialized, or planning would copy each of its rules into every mention below.
+measured as materialized (
+    select
+        compared.*,
+        -- status_changed is known exactly where all of a gene's neighbours are.
+        case when status_changed is not null and exists (from query_table(forecasts))
+            then coalesce(forecast.count_factor, 1) end as count_factor,
+        case when status_changed is not null then neighbour_key end as neighbour_key
+    from store.comparison(
+        [{old_release: old_name, new_release: new_name}], counting, tolerance, false
+    ) as compared
+    left join query_table(forecasts) as forecast using (gene_key)
+    where gene_keys is null or gene_key in (select unnest(gene_keys))
+),
+
+judged as (
+    select
+        *,
+        store.fpkm_factor(count_factor, old_length, new_length) as fpkm_factor,
+        store.factor_moved(count_factor, tolerance) as count_changed,
+        nullif(concat_ws(
+            ', ',
+            nullif(presence, 'kept'),
+            case when length_changed then 'length' end,
+            case when overlap_changed then 'overlap' end,
+            case when count_changed then 'count' end,
+            case when renamed then 'renamed' end,
+            case when retyped then 'retyped' end
+        ), '') as real_change,
+        nullif(concat_ws(
+            ', ',
+            case when not renamed and old_symbol is distinct from new_symbol
+                then 'placeholder name' end,
+            case when not retyped and old_biotype != new_biotype then 'biotype name' end,
+            case when gene_key in (select gene_key from recopied) then 'chrY copy id' end
+        ), '') as relabelled,
+        coalesce(
+            length_changed and store.length_moved(old_length, new_length, store.major_share())
+            or count_changed and store.factor_moved(count_factor, store.major_share())
+            or count_changed and store.factor_moved(fpkm_factor, store.major_share())
+            or count_factor is null and overlap_share > store.major_share(),
+            false
+        ) as has_moved,
+        -- In doublings. With no forecast, sharing half of the bases weighs as a halved count.
+        greatest(
+            case when length_changed or count_changed then abs(log2(greatest(fpkm_factor, 1e-9))) end,
+            case when count_changed then abs(log2(greatest(count_factor, 1e-9))) end,
+            case when count_factor is null and overlap_changed
+                then -log2(greatest(1 - overlap_share, 1 / 16)) end
+        ) as effect
+    from measured
+)
+
+select
+    gene.gene_id,
+    coalesce(new_symbol, old_symbol, gene.symbol) as symbol,
+    judged.biotype,
+    case
+        when real_change is not null then real_change
+        when length_changed is null then 'not assessed'
+        when overlap_changed is null then 'same length'
+        else 'unchanged'
+    end as change,
+    old_length,
+    new_length,
+    gained_partners,
+    lost_partners,
+    count_factor,
+    fpkm_factor,
+    neighbour.gene_id as neighbour_id,
+    neighbour.symbol as neighbour_symbol,
+    real_change is not null as is_changed,
+    coalesce(has_moved or presence = 'retired' or retyped, false) as is_major,
+    presence,
+    length_changed,
+    overlap_changed,
+    count_changed,
+    overlap_share,
+    renamed,
+    retyped,
+    relabelled,
+    old_symbol,
+    new_symbol,
+    old_biotype,
+    new_biotype,
+    judged.chrom,
+    row_number() over (
+        order by
+            is_major desc,
+            is_changed desc,
+            coalesce(was_coding or judged.is_coding, false) desc,
+            has_moved desc,
+            presence = 'retired' desc,
+            effect desc,
+            gene.gene_id
+    ) as priority
+from judged
+join store.latest_gene as gene using (gene_key)
+left join store.latest_gene as neighbour on neighbour.gene_key = judged.neighbour_key;
