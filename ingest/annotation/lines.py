@@ -24,6 +24,7 @@ MAX_INFLATED_BYTES = 20 * 10**9  # GENCODE v50 has under a quarter of this
 _BLOCK_BYTES = 32 << 20
 _READ_BYTES = 256 << 10
 _MAX_WORKERS = 4
+_COMMENT = ("#", '"#')  # a spreadsheet quotes one that holds a comma
 
 
 class Head(NamedTuple):
@@ -33,10 +34,12 @@ class Head(NamedTuple):
 
 def read_head(path: Path) -> Head:
     """Tell the format from the first lines, and keep the comments that may name the release."""
+    if re.search(r"(?i)\.(gtf|gff3?)\.(zip|bz2|xz|zst)$", path.name):
+        raise GenekbError(f"{path} is packed with another tool than gzip. Unpack it first.")
     with inflated(path) as file:
         lines = file.read(_READ_BYTES).decode("utf-8-sig", errors="replace").splitlines()
-    comments = "\n".join(line for line in lines if line.startswith("#"))
-    rows = [line.split("\t") for line in lines if line.strip() and not line.startswith("#")]
+    comments = "\n".join(line for line in lines if line.startswith(_COMMENT))
+    rows = [line.split("\t") for line in lines if line.strip() and not line.startswith(_COMMENT)]
     if not rows and len("".join(lines)) < _READ_BYTES // 2:
         raise GenekbError(f"{path} is empty{' but for comments' if comments else ''}.")
     if rows and rows[0][0].startswith(">"):
@@ -59,7 +62,8 @@ def parse(con: Connection, path: Path, dialect: Dialect) -> None:
     try:
         _scan(con, path)
     except duckdb.InvalidInputException:
-        _refuse_line(path, _is_unreadable, f"is not UTF-8 text of under {MAX_LINE_BYTES:,} bytes")
+        cause = f"is not UTF-8 text of under {MAX_LINE_BYTES:,} bytes. Save the file as UTF-8"
+        _refuse_line(path, _is_unreadable, cause)
     staging.run(con, dialect)
     if attributes := scalar(con, "from orphan limit 1"):
         cause = "has no gene_id" if dialect == "gtf" else "has no gene_id, and no gene as Parent"

@@ -1,6 +1,7 @@
 """Every dialect of GTF and GFF3 loads correctly, or is refused with its cause."""
 
 import gzip
+import re
 
 import pytest
 import toy
@@ -135,6 +136,12 @@ def test_no_tag_is_lost(db, tmp_path, tags):
         f'{LINE} note "clone #5; partial"; ref_gene_id "other";\t# remark',
         LINE.replace('"', "") + "\n",
         LINE.replace("100", "1e+02") + "\n",
+        LINE.replace('"', "'") + "\n",
+        re.sub('"(.*?)"', r"“\1”", LINE) + "\n",
+        LINE.replace("exon", "Exon") + "\n",
+        '"# saved by a spreadsheet, so quoted"\t\t\n'
+        + LINE.replace('"', '""').replace("gene_id", '"gene_id')
+        + '"\r\n',
         'chr1\tx\ttranscript\t100\t199\t.\t+\t.\ttranscript_id "T1"; gene_id "G1"\n'
         'chr1\tx\texon\t100\t199\t.\t+\t.\ttranscript_id "T1";\n',
         "##gff-version 3\nchr1\tx\tgene\t100\t199\t.\t+\t.\tID=G1\n"

@@ -2,6 +2,7 @@ insert into feature
 with line as (
     select
         *,
+        lower(type_text) as type,
         try_cast(start_text as integer) as first_base,
         try_cast(end_text as integer) as last_base
     from read_csv(
@@ -10,7 +11,7 @@ with line as (
         delim = '\t', quote = '', escape = '', header = false, auto_detect = false,
         null_padding = true, strict_mode = false, compression = 'none', hive_partitioning = false,
         columns = {
-            chrom: 'varchar', source: 'varchar', type: 'varchar', start_text: 'varchar',
+            chrom: 'varchar', source: 'varchar', type_text: 'varchar', start_text: 'varchar',
             end_text: 'varchar', score: 'varchar', strand: 'varchar', frame: 'varchar',
             attributes: 'varchar'
         }
@@ -31,7 +32,7 @@ classed as (
 wanted as (
     select *, excerpt_of(type, attributes) as excerpt
     from classed
-    where kind is not null and not starts_with(coalesce(chrom, ''), '#')
+    where kind is not null and (starts_with(chrom, '#') or starts_with(chrom, '"#')) is not true
 )
 
 select
@@ -39,7 +40,8 @@ select
     chrom,
     strand,
     case
-        when kind = 'odd' then concat_ws(chr(9), chrom, type, start_text, end_text, strand, attributes)
+        when kind = 'odd'
+            then concat_ws(chr(9), chrom, type_text, start_text, end_text, strand, attributes)
         when tells_transcript(excerpt) then excerpt
         else attributes
     end as identity,

@@ -11,8 +11,8 @@ case
     when type = 'exon' then 'part'
     when type in ('gene', 'pseudogene') or ends_with(type, '_gene') then 'gene'
     when type not in (
-        'CDS', 'five_prime_UTR', 'three_prime_UTR', 'UTR', 'start_codon', 'stop_codon',
-        'biological_region', 'match', 'cDNA_match'
+        'cds', 'five_prime_utr', 'three_prime_utr', 'utr', 'start_codon', 'stop_codon',
+        'biological_region', 'match', 'cdna_match'
     ) then 'part'
 end;
 

@@ -1,4 +1,14 @@
 -- From a GTF's features to genes and transcripts.
+
+-- A line typed by hand may have other quotes, and a spreadsheet wraps the field in its own.
+create macro requoted(attributes) as
+if(attributes[1] = '"', attributes[2:-2].replace('""', '"'), attributes)
+    .regexp_replace('[“”]', '"', 'g').regexp_replace(' ''([^;"]*)''(;|$)', ' "\1"\2', 'g');
+
+update feature
+set identity = requoted(identity), attributes = requoted(attributes)
+where kind != 'odd' and not starts_with(attributes, 'gene_id "');
+
 create table identified as
 with split as (
     select rowid as feature_row, *, string_split(identity, '"') as part
