@@ -19,6 +19,7 @@ from typing import NamedTuple
 FORMAT_VERSION = 1
 
 _PUBLIC = ("views", "macros")
+_AT_ONCE = "-- Small enough to fill at once."
 _COMMENTARY = re.compile(r"--.*|comment on .*?';$", re.MULTILINE)
 _REFERENCE = re.compile(r"store\.\w+|(?<=from )\w+\b(?!\.)|(?<=join )\w+\b(?!\.)|\w+(?=\()")
 
@@ -30,8 +31,9 @@ class Definition(NamedTuple):
 
     @property
     def is_incremental(self) -> bool:
-        """Whether a derived table keeps its rows, and each refresh only adds what is new."""
-        return f"create table if not exists {self.name} " in self.statements
+        """Whether a derived table keeps its rows, and must meet new releases one at a time."""
+        is_kept = f"create table if not exists {self.name} " in self.statements
+        return is_kept and _AT_ONCE not in self.statements
 
 
 @cache

@@ -16,6 +16,10 @@ where presence = 'retired' and not (
 )
 """
 
+_SEARCH = """
+with clue as (from store.successor_evidence('departure')) from store.successor_link('clue')
+"""
+
 _FILL = """
 update diff set successor = found.successor
 from (
@@ -44,10 +48,9 @@ def add_column(con: Connection, old_release: str, new_release: str) -> None:
     releases = {"old": old_release, "new": new_release}
     con.execute(_DEPARTURES, releases)
     # Planning the search costs more than most diffs, so it is skipped where nothing is sought.
-    links = "store.successor_evidence('departure')"
-    if not scalar(con, "select count(*) from departure"):
-        links = "store.succession limit 0"
-    con.execute(f"create or replace temp table found_link as from {links}")
+    is_sought = scalar(con, "select count(*) from departure")
+    links = _SEARCH if is_sought else "from store.succession limit 0"
+    con.execute(f"create or replace temp table found_link as {links}")
     con.execute(_FILL, {"new": new_release})
 
 
