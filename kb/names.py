@@ -35,13 +35,11 @@ def problems(resolved: Relation) -> list[str]:
     unknown = [name for name, candidates in failed if not candidates]
     found = {
         "Not in any loaded release": _with_near_spellings(resolved, unknown),
-        "Ambiguous, so give the id": [
-            f"{name} ({_either(candidates)})" for name, candidates in failed if candidates
-        ],
+        "Ambiguous, so give the id": _with_candidates(resolved, [row for row in failed if row[1]]),
         "The same gene more than once": collisions(resolved, "gene_id"),
     }
     notes = [f"{what}: {prose.series(names, _SHOWN)}." for what, names in found.items() if names]
-    return notes + _other_species(resolved, unknown)
+    return notes + _between_releases(resolved, unknown) + _other_species(resolved, unknown)
 
 
 def collisions(resolved: Relation, gene: str) -> list[str]:
@@ -62,6 +60,17 @@ def _ask(resolved: Relation, query: str) -> list[tuple[Any, ...]]:
     return cast(Relation, resolved.query("named", query)).fetchall()
 
 
+def _with_candidates(resolved: Relation, ambiguous: list[tuple[str, list[str]]]) -> list[str]:
+    if not ambiguous:
+        return []
+    titles = """
+        select gene_id, concat_ws(' ', symbol, gene_id) from store.identity
+        where gene_id in (select unnest(candidates) from named)
+    """
+    title = dict(_ask(resolved, titles))
+    return [f"{name} ({_either([title[gene] for gene in genes])})" for name, genes in ambiguous]
+
+
 def _either(candidates: list[str]) -> str:
     if len(candidates) == 1:
         return f"{candidates[0]} or a gene that is not loaded"
@@ -77,6 +86,15 @@ def _with_near_spellings(resolved: Relation, unknown: list[str]) -> list[str]:
         f"{name} (did you mean {' or '.join(near[name])}?)" if name in near else name
         for name in unknown
     ]
+
+
+def _between_releases(resolved: Relation, unknown: list[str]) -> list[str]:
+    """An id may have come and gone in releases that are not loaded."""
+    if not any(name.upper().startswith("ENSG0") for name in unknown):
+        return []
+    skips = "from release_step where new_number > old_number + 1 limit 1"
+    advice = "An id may belong to a release that is not loaded. `genekb build` loads them all."
+    return [advice] * len(_ask(resolved, skips))
 
 
 def _other_species(resolved: Relation, unknown: list[str]) -> list[str]:

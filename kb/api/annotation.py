@@ -19,7 +19,7 @@ def conflicts(
     first: str | int,
     last: str | int,
     *,
-    per: str = "gene",
+    per: str | None = None,
     until: str | int | None = None,
     counting: str | None = None,
     tolerance: float = 0,
@@ -27,7 +27,7 @@ def conflicts(
     status_only: bool = False,
     db: FilePath | None = None,
 ) -> windows.Conflicts:
-    """Classes G1–G4 (`per="gene"`), cumulative conflicts ("step") or later fate ("class")."""
+    """Each gene's class G1–G4, or cumulative conflicts (`per="step"`) or later fate ("class")."""
     con = warehouse.read(db)
     mode = releases.counting_for(counting, first, last)
     window = windows.window(
@@ -37,7 +37,7 @@ def conflicts(
         releases.loaded(con, until) if until else None,
         windows.Rules(mode.value, float(tolerance), coding_partners, status_only),
     )
-    return window.answer(choice(windows.Per, per))
+    return window.answer(choice(windows.Per, per or "gene"))
 
 
 @Twin

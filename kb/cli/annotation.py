@@ -8,13 +8,14 @@ from genekb import api
 from genekb.annotation.conflicts import Conflicts, Per
 from genekb.annotation.lengths import Definition
 from genekb.cli import options
-from genekb.cli.present import run, show
+from genekb.cli.present import run
 
 if TYPE_CHECKING:
     from genekb.cli.screen import Screen
 
 
 def conflicts(
+    context: Context,
     first: Annotated[str, Argument(help="The window's first release.")],
     last: Annotated[str, Argument(help="Its last release.")],
     per: Annotated[
@@ -40,18 +41,7 @@ def conflicts(
 
     Example: `genekb conflicts v20 v25 --until v30`
     """
-    answer = api.conflicts.answer(
-        first,
-        last,
-        per=per or Per.GENE,
-        until=until,
-        counting=counting,
-        tolerance=tolerance,
-        coding_partners=coding_partners,
-        status_only=status_only,
-        db=db,
-    )
-    show(answer, format, output, None if per else lambda screen: _draw(screen, answer))
+    run(api.conflicts, context, None if per else _draw)
 
 
 def _draw(screen: "Screen", answer: Conflicts) -> None:

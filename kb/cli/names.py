@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli.present import run, show
 
 if TYPE_CHECKING:
     from genekb.answer import Answer
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 def resolve(
-    file: Annotated[str, Argument(help="A list, table or matrix of genes; - reads a pipe.")],
+    context: Context,
+    genes: Annotated[
+        str, Argument(metavar="FILE", help="A list, table or matrix of genes; - reads a pipe.")
+    ],
     release: Annotated[
         str | None,
         Option("--release", "--from", help="The release that the symbols come from, if known."),
@@ -34,8 +37,7 @@ def resolve(
 
     Example: `genekb resolve signature.txt`
     """
-    answer = api.resolve.answer(file, release=release, to=to, column=column, sheet=sheet, db=db)
-    show(answer, format, output, lambda screen: _draw(screen, answer))
+    run(api.resolve, context, _draw)
 
 
 def _draw(screen: "Screen", answer: "Answer") -> None:
@@ -47,7 +49,9 @@ def _draw(screen: "Screen", answer: "Answer") -> None:
                 '; ',
                 nullif(array_to_string(candidates[:4], ' or '), ''),
                 nullif(array_to_string(near_spellings, ' or '), '') || '?',
-                'now ' || nullif(current_id, gene_id),
+                'now ' || nullif(array_to_string(successors, ' + '), ''),
+                succession || ' after ' || last_seen || ', by ' || evidence,
+                case when succession is null then 'retired after ' || last_seen end,
                 'also names ' || nullif(array_to_string(others[:2], ', '), '')
             ) as detail
         """)

@@ -32,11 +32,33 @@ _DOUBTS = {
     "Retired, with a successor in current_id": """
         select input from resolved where current_id != gene_id
     """,
+    "Split into several genes, so choose among their successors": """
+        select input from retired where len(successors) > 1
+    """,
+    "Retired, with no known successor": "select input from retired where successors is null",
     "Known to HGNC, but not a gene of any loaded release": """
         select input from resolved semi join store.meaning on spelling = upper(input)
         where status = 'unknown'
     """,
 }
+_RETIRED = """
+    create or replace temp table retired as
+    with heir as (
+        select
+            gene_id,
+            list(successor_id order by successor_id) as successors,
+            max(kind) as succession,
+            string_agg(evidence, ' | ' order by successor_id) as evidence
+        from gene_successor
+        group by gene_id
+    )
+
+    select position, input, last_release as last_seen, successors, succession, evidence
+    from resolved
+    join store.latest_gene using (gene_id)
+    left join heir using (gene_id)
+    where retired_in is not null
+"""
 _UNKNOWN_VERSION = r"""
     select input
     from (
@@ -62,6 +84,7 @@ def report(
         f"{found:,} of {prose.count(len(typed), 'name')} resolved"
         f"{': ' if ways else ''}{prose.series(ways, len(ways))}."
     ]
+    con.execute(_RETIRED)
     notes = [*names.problems(resolved), *_notes(con, counts)]
     con.execute("create or replace temp table near (input varchar, symbols varchar[])")
     if "unknown" in counts:
@@ -74,8 +97,13 @@ def report(
     if target:
         notes += _move_to(con, target)
     table = con.sql("""
-        select resolved.* exclude (position), coalesce(near.symbols, []) as near_spellings
-        from resolved left join near using (input)
+        select
+            resolved.* exclude (position),
+            coalesce(near.symbols, []) as near_spellings,
+            last_seen, coalesce(successors, []) as successors, succession, evidence
+        from resolved
+        left join near using (input)
+        left join retired using (position)
         order by position
     """)
     return Answer(table, summary, notes, facts={"names": len(typed), "resolved": found})

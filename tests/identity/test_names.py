@@ -123,6 +123,8 @@ def test_names_in_another_release(named):
         (["GONE1", "AAA"], f"The same gene more than once: GONE1 = AAA ({G1})"),
         ([f"{G1}.2", f"{G2}.99"], f"only the id was used: {G2}.99."),
         (["ENST90000000001"], "transcript"),
+        (["OLD1"], f"OLD1 (AAA {G1} or BBB {G2})"),
+        (["ENSG00000000001"], "a release that is not loaded"),
         (["HAL-Z"], "did you mean HLA-Z?"),
         (["FAR1"], "Known to HGNC, but not a gene of any loaded release: FAR1"),
         (["ENSMUSG00000059552.3"], "From another species"),
@@ -168,3 +170,9 @@ def test_entrez_ids_that_pandas_saved_as_decimals(db, tmp_path):
     file.write_text(f"hgnc_id,symbol,entrez_id,ensembl_gene_id\nHGNC:1,AAA,11.0,{G1}\n")
     api.ingest_hgnc(file, db=db)
     assert list(api.resolve(["11"], db=db).gene_id) == [G1]
+
+
+def test_a_card_joins_the_releases_that_agree(genekb, named):
+    shown = genekb("gene", "BBB", "AAA", "--format", "table", "--db", named).out.splitlines()
+    releases = [line.split()[:2] for line in shown if line.startswith("v")]
+    assert releases == [["v22–v44", "BBB"], ["v22", "OLD1"], ["v44", "AAA"]]

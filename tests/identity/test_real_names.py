@@ -160,3 +160,8 @@ def test_notes_neither_respell_clones_nor_repeat_a_name(genekb, tmp_path):
     run = genekb("resolve", tmp_path / "list.txt")
     assert "Not in any loaded release: AC023491.1." in run.err
     assert "more than once: TP53 (ENSG00000141510)" in run.err
+
+
+def test_an_id_that_lived_beside_its_successor_was_merged():
+    # Only v19 has the transcripts that tie the two ids of SCO2, and only v28 holds both.
+    assert list(api.resolve(["ENSG00000130489"]).succession) == ["merged"]

@@ -18,6 +18,8 @@ V20 = [
     "SENSE chr1 + 6100-6200",
     "MOVED chr1 + 7100-7200 hgnc_id=HGNC:1",
     "PAUSED chr1 + 8100-8200 gene_name=BACK",
+    "DONOR chr1 + 9100-9200",
+    "DONOR chr1 + 9700-9800 transcript_id=ENST5",
 ]
 LATER = [
     "TWIN chr1 - 100-300 gene_name=SOD",
@@ -27,6 +29,7 @@ LATER = [
     "HOST chr1 + 4000-5000 gene_name=MIR9",
     "ANTI chr1 - 6100-6200",
     "THERE chr1 + 97100-97200 hgnc_id=HGNC:1",
+    "OFFSHOOT chr1 + 9700-9800 transcript_id=ENST5",
 ]
 
 
@@ -35,7 +38,9 @@ def history(tmp_path_factory):
     db = tmp_path_factory.mktemp("history") / "kb.duckdb"
     toy.load(db, "v19", "OLDBUILD chr1 - 100-300", "EATER chr1 + 1-50", assembly="GRCh37")
     toy.load(db, "v20", *V20)
-    toy.load(db, "v21", *LATER, "SECOND chr1 + 3100-3250 transcript_id=ENST3")
+    toy.load(
+        db, "v21", *LATER, "SECOND chr1 + 3100-3250 transcript_id=ENST3", "DONOR chr1 + 9100-9200"
+    )
     toy.load(
         db,
         "v22",
@@ -66,6 +71,25 @@ def test_the_current_id_is_the_one_successor(history):
     assert list(found.gene_id) == ["SAME", "FIRST", "WHOLE", "MIR", "TWIN"]
     assert list(found.current_id) == ["TWIN", "THIRD", "WHOLE", "MIR", "TWIN"]
     assert "One gene today: SAME = SOD (TWIN)." in found.attrs["notes"]
+
+
+def test_a_gene_is_not_succeeded_by_what_split_off_while_it_lived(history):
+    [donor] = api.resolve(["DONOR"], db=history).itertuples()
+    assert (donor.last_seen, donor.current_id, list(donor.successors)) == ("v21", "DONOR", [])
+
+
+def test_a_list_of_old_ids_gets_each_one_s_fate(genekb, history, tmp_path):
+    (tmp_path / "ids.txt").write_text("gene\nEATEN\nWHOLE\nMIR\nHOST\n")
+    run = genekb("resolve", tmp_path / "ids.txt", "--db", history)
+    half = "1 transcript, 50% of its exonic bases"
+    assert [list(row.values())[-4:] for row in run.rows] == [
+        ["v20", "EATER", "merged", "100% of its exonic bases"],
+        ["v20", "LEFT,RIGHT", "split", f"{half} | {half}"],
+        ["v20", "", "", ""],
+        ["", "", "", ""],
+    ]
+    assert "choose among their successors: WHOLE." in run.err
+    assert "Retired, with no known successor: MIR." in run.err
 
 
 def test_an_old_id_opens_its_card(history):
