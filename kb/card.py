@@ -53,7 +53,9 @@ def cards(con: Connection, typed: Sequence[str], release: str | None = None) -> 
     # Written out, the ids let DuckDB skip nearly all of each table.
     listed = f"[{', '.join(map(literal, ids))}]"
     con.execute(f"create or replace temp table card_history as from gene_history({listed})")
-    genes = records(con.sql(f"from gene_summary where gene_id in {listed}"))
+    # Only a range reaches the tables that gene_summary joins.
+    within = f"gene_id between {literal(min(ids))} and {literal(max(ids))}"
+    genes = records(con.sql(f"from gene_summary where {within} and gene_id in {listed}"))
     named = identity.sentences(con, matches)
     by_id = {
         gene.gene_id: Card(gene, [], de_prior.studies(con, gene), named[gene.gene_id])

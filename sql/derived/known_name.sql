@@ -2,7 +2,7 @@
 create or replace table store.known_name as
 select
     gene_key,
-    arg_min(name, doubt) as name,
+    arg_min(name, (doubt, name)) as name,
     arg_min(kind, doubt) as kind,
     min(doubt) as doubt
 from store.given_name

@@ -1,18 +1,14 @@
 -- What each name, in capitals, means when no release is stated. Deciding it here leaves
 -- resolve_names one join.
 create or replace table store.meaning as
-with claim as (
+with claim as materialized (
     select upper(name) as spelling, gene_key, kind, doubt from store.known_name
     union all
     select upper(name), gene_key, 'repaired', min(doubt) from store.damaged_name group by all
 ),
 
-counted as materialized (
-    select
-        *,
-        count(*) over (partition by spelling) as claims,
-        min(doubt) over (partition by spelling) = doubt as is_best
-    from claim
+shared as materialized (
+    select spelling, min(doubt) as least_doubt from claim group by spelling having count(*) > 1
 ),
 
 contested as (
@@ -26,13 +22,12 @@ contested as (
         list(distinct current_id) filter (gene_key is not null) as bearers,
         list(distinct current_id) filter (kind in ('symbol', 'former') and gene_key is not null)
             as namesakes
-    from counted
+    from (select *, doubt = least_doubt as is_best from claim join shared using (spelling))
     left join store.identity using (gene_key)
-    where claims > 1
     group by spelling
 )
 
-select spelling, gene_key, kind from counted where claims = 1
+select spelling, gene_key, kind from claim anti join shared using (spelling)
 union all by name
 select
     spelling,

@@ -1,25 +1,12 @@
 create or replace macro gene_history(gene_ids) as table
-with wanted as (
-    select gene_key, gene_id from store.gene where gene_id in (select unnest(gene_ids))
+with wanted as materialized (
+    select gene_key, gene_id from store.identity where gene_id in (select unnest(gene_ids))
 ),
 
-held as materialized (
-    select * exclude (gene_key) from store.held_gene
-    where gene_key in (select gene_key from wanted)
-),
-
-neighbourhood as (
-    select
-        overlap.release,
-        wanted.gene_id,
-        list(partner.gene_id order by exon_bases desc, partner.gene_id) as partners,
-        list(coalesce(partner.symbol, partner.gene_id) order by exon_bases desc, partner.gene_id)
-            as partner_names
+link as materialized (
+    select gene_key, release, partner_key, exon_bases
     from store.overlap
-    join wanted using (gene_key)
-    join store.latest_gene as partner on partner.gene_key = overlap.partner_key
-    where store.shared_bases(overlap, 'stranded') > 0
-    group by all
+    where gene_key in (select gene_key from wanted) and store.shared_bases(overlap, 'stranded') > 0
 ),
 
 own_step as materialized (
@@ -30,30 +17,45 @@ own_factor as materialized (
     from store.step_factor('own_step')
 ),
 
-neighbour as materialized (
-    select gene_key, coalesce(symbol, gene_id) as name
-    from store.latest_gene
-    where gene_key in (select neighbour_key from own_factor)
+named as materialized (
+    select gene_key as other_key, gene_id as other_id, coalesce(symbol, gene_id) as name
+    from store.identity
+    where gene_key in (select partner_key from link union all select neighbour_key from own_factor)
+),
+
+neighbourhood as (
+    select
+        gene_key,
+        release,
+        list(other_id order by exon_bases desc, other_id) as partners,
+        list(name order by exon_bases desc, other_id) as partner_names
+    from link
+    join named on other_key = partner_key
+    group by all
 ),
 
 forecast as (
     select
-        wanted.gene_id,
+        gene_key,
         new_release as release,
         list({
             old_release: old_release,
             count_factor: count_factor,
             fpkm_factor: store.fpkm_factor(count_factor, old_length, new_length),
-            neighbour: neighbour.name
+            neighbour: name
         } order by counting = 'gene-body', counting) as modes
     from own_factor
-    join wanted using (gene_key)
-    left join neighbour on neighbour.gene_key = neighbour_key
+    left join named on other_key = neighbour_key
     group by all
+),
+
+held as materialized (
+    from store.held_gene where gene_key in (select gene_key from wanted)
 )
 
 select
-    held.*,
+    gene_id,
+    held.* exclude (gene_key),
     case when stranded_shared_bases is not null then coalesce(partners, []) end as partners,
     case when stranded_shared_bases is not null then coalesce(partner_names, []) end
         as partner_names,
@@ -71,8 +73,9 @@ select
     loaded.in_history,
     loaded.recency
 from held
+join wanted using (gene_key)
 join store.ordered_release as loaded using (release)
-left join neighbourhood using (release, gene_id)
-left join forecast using (release, gene_id);
+left join neighbourhood using (release, gene_key)
+left join forecast using (release, gene_key);
 
 comment on macro table gene_history is 'The rows of gene_release for a list of ids, with same-strand `partners` and `partner_names`, the largest first, and the forecast of gene_forecast from the `previous_release`: `count_factor`, `fpkm_factor` and `neighbour` for stranded counting, and the same after `unstranded_` and `body_`. Order by `recency`.';

@@ -35,6 +35,7 @@ released as (
         end - 3 * last_recency as tie_break
     from store.gene_symbol as given
     join store.latest_gene as gene using (gene_key)
+    where given.symbol is not null
 )
 
 -- Some annotations use symbols as ids, which must not hide the Ensembl gene.

@@ -2,7 +2,7 @@ create or replace view gene_release as
 select
     gene_id,
     release,
-    symbol,
+    named.symbol,
     biotype,
     exonic_length,
     version,
@@ -17,7 +17,10 @@ select
     body_shared_bases,
     is_biotype_borrowed,
     is_chrom_borrowed
-from store.held_gene;
+from store.held_gene as held
+-- A filter on the id or on the symbol finds the key here, in a fraction of the rows.
+join store.gene_symbol as named
+    on named.gene_key = held.gene_key and named.symbol is not distinct from held.symbol;
 
 comment on view gene_release is 'A gene in a release. The chrY copy of a pseudoautosomal gene is not a second gene.';
 comment on column gene_release.gene_id is 'Ensembl id without its version; in other annotations, the file''s own id.';

@@ -42,6 +42,8 @@ def test_sod2_has_its_prior_under_both_ids(genekb, published, gene_id):
     said = genekb("gene", gene_id, "--db", published).err
     assert "in 42 of 635" in said
     assert "It is a hit in GSE" in said
+    hits = f"select count(*) from de_hit where gene_id = '{gene_id}' or '{gene_id}' in retired_ids"
+    assert query(published, hits) == [(42,)]
 
 
 def test_without_the_prior_nothing_is_assessed(genekb, data):

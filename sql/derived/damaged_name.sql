@@ -1,10 +1,10 @@
 -- What spreadsheets make of symbols such as SEPT9: a date in this year, or the first of the month
 -- in 2009, shown in any of the usual formats or as a serial number.
-create or replace view store.damaged_name as
+create or replace table store.damaged_name as
 with claim as (
     select *, kind != 'alias' and doubt = min(doubt) over (partition by upper(name)) as is_strong
     from store.known_name
-    where regexp_full_match(
+    where kind not in ('id', 'entrez', 'hgnc') and regexp_full_match(
         name, '(?i)(JAN|FEB|MAR(CH?)?|APR(IL)?|MAY|JUN|JUL|AGO|SEPT?|OCT|NOV|DEC)-?([1-9]|1\d|2[0-8])'
     )
 ),
