@@ -5,8 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from genekb import prose
-from genekb.errors import GenekbError
 from genekb.methods.expression_frame import expression_matrix
 from genekb.methods.rank_product import expected_order
 
@@ -21,11 +19,6 @@ def pair_consistency(expression: pd.DataFrame, order: Iterable[str]) -> pd.DataF
     """
     genes = pd.Index(list(order)).unique()
     present = genes[expression.index.get_indexer(genes) >= 0]
-    if len(present) < 2:
-        raise GenekbError(
-            f"Consistency needs two measured genes, but the matrix has {len(present)} of "
-            f"{prose.series(genes)}. Check how it names its genes."
-        )
     values = expression_matrix(expression.loc[present])
     measured = ~np.isnan(values)
     shares = np.full((len(values), len(values)), np.nan)

@@ -26,15 +26,9 @@ def expression_matrix(expression: pd.DataFrame) -> Matrix:
 
 
 def sample_groups(groups: pd.Series, samples: pd.Index) -> pd.Series:
-    """Each sample's group, from a sheet indexed by sample. The sheet may list further samples."""
-    listed = groups[groups.index.isin(samples)].dropna()
-    clashing = listed.groupby(level=0).nunique().loc[lambda count: count > 1].index
-    if len(clashing):
-        raise GenekbError(f"The sample sheet gives several groups for {prose.series(clashing)}.")
-    matched = listed[~listed.index.duplicated()].reindex(samples)
+    """Each sample's group, from a series indexed by sample."""
+    matched = groups.reindex(samples)
     if matched.isna().any():
-        raise GenekbError(
-            f"The sample sheet gives no group for {prose.series(samples[matched.isna()])}. "
-            f"Its samples ({prose.series(groups.index)}) must be spelled as in the matrix."
-        )
+        lacking = prose.series(samples[matched.isna()])
+        raise GenekbError(f"The sample sheet gives no group for {lacking}. Fill in each one's.")
     return matched

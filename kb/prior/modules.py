@@ -63,6 +63,8 @@ class Network:
 def find_modules(
     prior: Prior, matrices: Sequence[tables.Source], top: float, neighbours: int, seed: int
 ) -> Network:
+    if not 0 < top <= 1:
+        raise GenekbError(f"--top is a share from 0 to 1, such as 0.01 for 1%, not {top:g}.")
     wanted = np.argsort(-prior.values, kind="stable")[: (prior.values > 1 - top).sum()]
     if not 2 <= wanted.size <= MOST_NETWORK_GENES:
         raise GenekbError(

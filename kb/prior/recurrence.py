@@ -96,6 +96,11 @@ def recurrence(prior: Prior, chosen: Sequence[int], own: Studies) -> Recurrence:
     held_out = prior.values
     if chosen:
         lists = prior.studies.genes
+        if len(lists) - len(chosen) < 2:
+            raise GenekbError(
+                f"That takes {len(chosen):,} of the {len(lists):,} studies of {prior.name}, and "
+                "leaves too few to tell what is generic. Choose fewer, or use another prior."
+            )
         is_chosen = np.isin(np.arange(len(lists)), chosen)
         counts += lists.select(is_chosen).lists_per_gene()
         held_out = leave_one_out(lists.select(~is_chosen)).prior

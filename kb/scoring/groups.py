@@ -16,6 +16,8 @@ def read_groups(
     table = tables.read_samples(sheet, samples, partial=partial)
     chosen = table.pick(column) if column else table.find(*_USUAL_COLUMNS)
     if chosen is None:
+        if len(table.columns) == 1:
+            raise GenekbError(f"{table.name} has only the samples. Add a column of their groups.")
         others = [name for name in table.columns if len(set(table[name])) < len(table)]
         if len(others) != 1:
             raise GenekbError(
@@ -24,7 +26,8 @@ def read_groups(
             )
         [chosen] = others
     groups = pd.Series(table[chosen], samples, dtype="str", name=chosen)
-    return groups.groupby(groups.str.casefold()).transform("first")  # Control is control
+    alike = groups.str.normalize("NFKC").str.casefold()  # Control is control
+    return groups.groupby(alike).transform("first")
 
 
 def separation_sentences(separation: pd.DataFrame) -> list[str]:

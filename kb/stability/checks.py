@@ -19,6 +19,7 @@ from genekb.warehouse import Connection
 
 # Vandesompele's guide: below this, one more reference gene hardly changes the result.
 ENOUGH_V = 0.15
+_MOST_ORDERED = 1000  # every pair is compared
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +47,7 @@ def genorm_genes(
             values = values[~is_rare]
             notes.append(f"Left out, with no value in most samples: {prose.series(rare)}.")
     else:
-        measured, absent = _measured(con, expression, genes)
+        measured, absent = _measured(expression, expression.labels(con, genes))
         values, notes = values.loc[measured], notes + absent
     values = values.rename(expression.names)
     found = genorm.genorm(values, scale)
@@ -130,23 +131,21 @@ def order_consistency(
     values, notes = _comparable(con, expression, stated, release, lengths)
     by_size = None
     if isinstance(order, str):
+        if not 2 <= top <= _MOST_ORDERED:
+            raise GenekbError(f"--top takes 2 to {_MOST_ORDERED:,} genes, not {top:,}.")
         ranked = rankings.trusted(con, order).limit(max(top, *consistency.SIZES)).df()
-        ranked["name"] = ranked["symbol"].fillna(ranked["gene"])
         ranked.index = pd.Index(ranked["gene"].map(expression.labels(con, ranked["gene"])))
+        called = ranked["symbol"].fillna(ranked["gene"])
+        labels, absent = _measured(expression, {called[g]: g for g in expected_order(ranked, top)})
         by_size = consistency.consistency_by_size(values, ranked)
-        labels = expected_order(ranked, top)
-        is_measured = values.index.get_indexer(labels) >= 0
-        absent = ranked.loc[labels[~is_measured], "name"].tolist()
-        notes += [f"Not measured: {prose.series(absent)}."] * bool(absent)
-        labels = labels[is_measured]
     else:
-        labels, absent = _measured(con, expression, order)
-        notes += absent
+        labels, absent = _measured(expression, expression.labels(con, order))
+    notes += absent
     named = values.loc[labels].rename(expression.names)
     pairs = consistency.pair_consistency(named, named.index)
     table = _described(expression, pairs.mean(axis=1).to_frame("consistency"))
     summary = [
-        f"Expected order: {' < '.join(pairs.index)}.",
+        f"Expected order: {' < '.join(pairs.index[:30])}{' < …' if len(pairs) > 30 else '.'}",
         f"The median gene keeps its place in {table['consistency'].median():.1%} of comparisons.",
     ]
     if (lowest := pairs.min()).min() < 1:
@@ -179,10 +178,8 @@ def _comparable(
     return -values if scale == "ct" else values, notes
 
 
-def _measured(
-    con: Connection, expression: Expression, genes: Sequence[str]
-) -> tuple[pd.Index, list[str]]:
-    labels = expression.labels(con, genes)
+def _measured(expression: Expression, labels: Mapping[str, str]) -> tuple[pd.Index, list[str]]:
+    """Those of the names' labels that the matrix has, and a note on the rest."""
     absent = [name for name, label in labels.items() if label not in expression.genes.index]
     measured = pd.Index([label for name, label in labels.items() if name not in absent]).unique()
     if len(measured) < 2:

@@ -9,6 +9,7 @@ from genekb.errors import GenekbError
 from genekb.expression import Expression, read_expression
 from genekb.warehouse import Connection
 
+_SHORTEST_TYPICAL = 20  # even microRNAs are longer, and kilobases are not
 _KNOWN_SHARE = 0.5
 # A release of coding genes alone is passed over if another has lengths for many more.
 _AS_COMPLETE = 0.9
@@ -25,6 +26,8 @@ def gene_lengths(
         listed = read_expression(con, file, release=release, values="length")
         labels = listed.labels(con, expression.genes["input"])
         bases = listed.values.iloc[:, 0].reindex(expression.genes["input"].map(labels))
+        if (typical := bases.median()) < _SHORTEST_TYPICAL:
+            raise GenekbError(f"The median gene length is {typical:g}. Give lengths in bases.")
         return bases.set_axis(expression.genes.index), ["Gene lengths are those given."]
     stated, inputs = release and releases.loaded(con, release), expression.genes["input"].tolist()
     names.resolve(con, inputs, stated)

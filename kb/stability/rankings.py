@@ -14,9 +14,9 @@ def chosen(con: Connection, name: str | None) -> str:
     """The loaded ranking of this name, or the default one."""
     query = "select list(ranking order by is_default desc, ranking) from stability_ranking"
     loaded: list[str] = scalar(con, query) or []
-    if name in loaded or (name is None and loaded):
+    if name in loaded or (not name and loaded):
         return name or loaded[0]
-    is_published = name is None or name in PUBLISHED
+    is_published = not name or name in PUBLISHED
     command = "genekb build" if is_published else f"genekb stability rank FILE --name {name}"
     raise GenekbError(
         f"No ranking{f' named {name}' if name else ''} is loaded. `{command}` adds it. "

@@ -18,8 +18,6 @@ def test_consistency_fails_ties_and_skips_gaps():
     pairs = pair_consistency(values, ["low", "absent", "high"])
     assert pairs.loc["low", "high"] == pairs.loc["high", "low"] == 2 / 3
     assert pairs["absent"].isna().all()
-    with pytest.raises(GenekbError, match="two measured genes"):
-        pair_consistency(values, ["low", "absent"])
 
 
 def test_products_beyond_float_precision_are_ordered_exactly():
@@ -80,7 +78,6 @@ def test_ratios_are_not_filtered_and_give_no_expected_order(data):
     [
         (SMALL[["w"]], {}, "only one"),
         (SMALL, {"groups": pd.Series(list("aab"), list("WXy"))}, "no group for w, x and z"),
-        (SMALL, {"groups": pd.Series(list("abbbb"), list("wwxyz"))}, "several groups for w"),
         (SMALL.rename({"low": "gap"}), {}, "repeated: gap"),
         (SMALL.assign(w="text"), {}, "only numbers"),
         (SMALL, {"threshold": 9}, "No gene is left"),

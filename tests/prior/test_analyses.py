@@ -149,6 +149,7 @@ def test_modules_match_igraph(genekb, data, small, tmp_path):
 
 def test_a_network_too_large_is_refused(genekb, published):
     assert genekb("prior", "modules", "any.tsv", "--top", "0.5", "--db", published).refused("--top")
+    assert genekb("prior", "modules", "any.tsv", "--top", "5", "--db", published).refused("share")
 
 
 def test_recurrence_holds_the_condition_out(genekb, data, published, tmp_path):
@@ -175,3 +176,4 @@ def test_recurrence_joins_own_tables_and_published_studies(genekb, data, publish
     assert (found.verdict == "not assessed").any()
     assert genekb("prior", "recurrence", files[0], "--db", published).refused("2 studies")
     assert genekb("prior", "recurrence", "--study", "GSE0", "--db", published).refused("GSE0")
+    assert genekb("prior", "recurrence", "--matching", "GSE", "--db", published).refused("too few")

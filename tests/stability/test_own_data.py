@@ -160,6 +160,15 @@ def test_each_dataset_has_its_own_column_of_groups(data):
         assert_allclose(found[name], stats.f_oneway(*parts, axis=1).statistic)
 
 
+def test_lengths_in_kilobases_and_too_long_an_order_are_refused(genekb, data, write):
+    counts = data / "expected/counts.tsv"
+    kilobases = write("kb.csv", (expected(data, "counts_lengths") / 1000).to_csv())
+    assert genekb("stability", "rank", counts, "--lengths", kilobases).refused("in bases")
+    logs = data / "expected/stab_expr_a.tsv"
+    assert genekb("stability", "consistency", logs, "--top", 10**20).refused("--top")
+    assert genekb("stability", "consistency", logs).refused("two measured genes", "KXD1")
+
+
 def test_the_median_does_not_hide_a_pair_that_swaps(genekb, write):
     tpm = write("t.tsv", "gene\ta\tb\nBRAP\t1.5\t1.5\nCIAO1\t2.5\t4.5\nTARDBP\t3.5\t3.5\n")
     run = genekb("stability", "consistency", tpm, "--genes", "BRAP,CIAO1,TARDBP")

@@ -118,10 +118,14 @@ def test_groups_ignore_letter_case_and_must_cover_the_samples(genekb, write):
     matrix = write("m.csv", "gene,a,b,c\nTP53,1.5,9,8\nMYC,7,2,3\n")
     asked = "score", matrix, write("set.txt", "TP53\n"), "--groups"
     rows = genekb(
-        *asked, write("s.csv", "sample,arm\na,Sham\nb,Drug\nc,DRUG\n"), "--group-column", "arm"
+        *asked,
+        write("s.csv", "sample,arm\na,Sham\nb,Drüg\nc,DRU\u0308G\n"),
+        "--group-column",
+        "arm",
     ).rows
-    assert [row["group"] for row in rows] == ["Sham", "Drug", "Drug"]
+    assert [row["group"] for row in rows] == ["Sham", "Drüg", "Drüg"]
     assert genekb(*asked, write("s.csv", "sample,group\na,x\nb,y\nc,\n")).refused("no group for c")
+    assert genekb(*asked, write("s.csv", "sample\na\nb\nc\n")).refused("Add a column")
 
 
 def test_a_panel_is_compared_with_the_transcriptome(genekb, data, tmp_path):
