@@ -49,8 +49,6 @@ def number(value: float, style: Style = "number") -> str:
 
 
 def _digits(size: float) -> str:
-    if isinstance(size, int) and size < 1e15:
-        return f"{size:,}"
     if math.isinf(size):
         return "∞"
     exact = Decimal(str(size))
@@ -64,6 +62,8 @@ def _digits(size: float) -> str:
 
 def text(value: object, style: Style = "number") -> str:
     """Any plain value in words. An empty list is "none", which differs from "not assessed"."""
+    if type(value) is int and style == "number" and 0 <= value < 10**15:  # by far the commonest
+        return f"{value:,}"
     if is_missing(value):
         return NOT_ASSESSED
     if isinstance(value, bool):

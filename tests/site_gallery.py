@@ -101,7 +101,8 @@ def line_charts(draw):
     curves = [Series(f"Prior {p}", rate, [r ** (1 / p) for r in rate]) for p in (5, 3, 2)]
     steps = [Series("", releases, lengths)]
     return [
-        charts.lines(steps, title="Steps", x="Release", y="Exonic length (bases)", step=True),
+        charts.lines(steps, title="A gap", x="Release", y="Exonic length (bases)"),
+        charts.staircase({19: 3900, 25: 5676, 49: 6836}, title="Steps", x="Release"),
         charts.lines(
             curves, title="ROC", x="False positive rate", y="True positive rate", diagonal=True
         ),

@@ -1,6 +1,5 @@
 """`genekb site`."""
 
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -52,7 +51,6 @@ def site(
     """
     if folder is None and not serve:
         raise GenekbError("Name a folder for the site, or give --serve to preview it.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
     if folder is not None:
         with progress_bar("Writing the site") as advance:
             answer = api.site.answer(

@@ -1,7 +1,7 @@
 """Charts as inline SVG, for reports and the site alike: plain numbers in, markup out."""
 
 from genekb.site.charts.canvas import Chart, Rule
-from genekb.site.charts.curves import Series, Survival, kaplan_meier, lines
+from genekb.site.charts.curves import Series, Survival, kaplan_meier, lines, staircase
 from genekb.site.charts.distribution import histogram
 from genekb.site.charts.matrix import heatmap
 from genekb.site.charts.points import scatter
@@ -21,4 +21,5 @@ __all__ = [
     "lines",
     "ranges",
     "scatter",
+    "staircase",
 ]

@@ -5,11 +5,12 @@ a layer that stretches with the page, and text in one that does not, so one draw
 on a phone and on a desk, with no script.
 """
 
+import copy
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, Self
 
 from markupsafe import Markup, escape
 
@@ -78,6 +79,13 @@ class Canvas:
         self.notes: list[str] = []
         self._shapes: list[str] = []
         self._texts: list[str] = []
+
+    def copy(self) -> Self:
+        """One to draw on, which leaves this as it is."""
+        twin = copy.copy(self)
+        twin.legend, twin.notes = self.legend[:], self.notes[:]
+        twin._shapes, twin._texts = self._shapes[:], self._texts[:]
+        return twin
 
     def width(self, layout: str) -> float:
         """The least width of the drawing area in a layout, in pixels."""

@@ -1,14 +1,16 @@
 """Lines and steps, and the Kaplan-Meier plot that is made of them."""
 
+import math
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby, pairwise
 
-from genekb.site.charts.canvas import LINE, Chart, Plane, Rule, dot, point, text_width
+from genekb.site.charts.canvas import LINE, UNITS, Chart, Plane, Rule, dot, point, text_width
 from genekb.site.charts.colour import key, series_colour
-from genekb.site.charts.scale import Axis, Scale, Values, as_axis, is_known, named_scale
+from genekb.site.charts.scale import Axis, Scale, Values, as_axis, is_known, named_scale, round_step
 from genekb.site.words import number
 
 MOST_DOTS = 40
@@ -50,11 +52,10 @@ def lines(
     title: str,
     x: Axis | str,
     y: Axis | str,
-    step: bool = False,
     diagonal: bool = False,
     rules: Sequence[Rule] = (),
 ) -> Chart:
-    """Lines, or steps that hold each value until the next. `diagonal` adds y = x, as for ROC.
+    """Lines. `diagonal` adds y = x, as for ROC.
 
     Names along x (releases, genes) are evenly spaced in their order of first appearance.
     """
@@ -74,7 +75,7 @@ def lines(
     plane.rules(rules, diagonal=diagonal)
     for index, (line, along) in enumerate(zip(series, xs, strict=True)):
         runs, colour = _runs(plane, along, line.y), series_colour(index)
-        plane.path(colour, (f"M{_trace(_stepped(run) if step else run)}" for run in runs))
+        plane.path(colour, (f"M{_trace(run)}" for run in runs))
         has_dots = len(along) <= MOST_DOTS and not diagonal
         dotted = (place for run in runs if has_dots or len(run) == 1 for place in run)
         plane.path(f"dots {colour}", (dot(*place) for place in dotted))
@@ -82,6 +83,26 @@ def lines(
             plane.legend.append(key(colour, line.name))
     plane.note_values(up, [v for line in series for v in line.y])
     return plane.figure(title, f"Line chart. {' '.join(_spoken(s.name, s.y) for s in series)}")
+
+
+def staircase(values: Mapping[int, int], *, title: str, x: str) -> Chart:
+    """Positive values, each held until the next of their ascending keys. It is low, and quick."""
+    (start, first), *_, (end, last) = values.items()
+    step = max(round_step((highest := max(values.values())) / 4), 1)
+    plane = _ruled(x, start, end, step, math.ceil(highest / step)).copy()
+    across = [round(plane.x(key) * UNITS) for key in values]
+    places = list(zip(across, [round(plane.down(value)) for value in values.values()], strict=True))
+    plane.path("c0", ["M{} {}".format(*places[0]), *(f"H{x}V{y}" for x, y in places[1:])])
+    plane.path("dots c0", [f"M{x} {y}h0" for x, y in places])
+    return plane.figure(title, f"From {first:,} at {start} to {last:,} at {end}.")
+
+
+@lru_cache(maxsize=2048)
+def _ruled(label: str, start: int, end: int, step: float, steps: int) -> Plane:
+    """Axes are most of the work, and many thousand charts share a few hundred."""
+    up = Scale(Axis(limits=(0, step * steps)), ())
+    up.ticks = [(step * tick, up.write(step * tick)) for tick in range(steps + 1)]
+    return Plane(Scale(Axis(label, limits=(start - 0.5, end + 0.5)), ()), up, 130)
 
 
 def kaplan_meier(

@@ -68,6 +68,7 @@ class ExonAxis:
         for first, last in blocks:
             self._origins.append(reached - first * self._per_base)
             reached += (last - first + 1) * self._per_base + intron
+        self._placed: dict[Run, tuple[int, int]] = {}  # structures share most of their exons
         self._flip = ' class="minus"' if strand == "-" else ""
 
     def draw(
@@ -79,29 +80,29 @@ class ExonAxis:
     ) -> Markup:
         """One structure, for a page that also says in words what it shows."""
         start, end = self._place(exons[0])[0], self._place(exons[-1])[1]
-        layers = [
-            f'<path class="intron" d="M{start} 8H{end}"/>' if exons[1:] else "",
-            self._layer("exon", exons, 8, 1),
-            self._layer("gained", gained, 8, _NARROWEST_MARK),
-            self._layer("lost", lost, 8, _NARROWEST_MARK),
-            self._layer("shared", shared, 20, _NARROWEST_MARK),
-        ]
+        layers = f'<path class="intron" d="M{start} 8H{end}"/>' if len(exons) > 1 else ""
+        layers += self._layer("exon", exons, 8, 1)
+        for style, runs, y in (("gained", gained, 8), ("lost", lost, 8), ("shared", shared, 20)):
+            if runs:
+                layers += self._layer(style, runs, y, _NARROWEST_MARK)
         return Markup(
             f'<svg{self._flip} viewBox="0 0 {UNITS} 22" preserveAspectRatio="none" '
-            f'aria-hidden="true">{"".join(layers)}</svg>'
+            f'aria-hidden="true">{layers}</svg>'
         )
 
     def _place(self, run: Run) -> tuple[int, int]:
         first, last = run
         origin = self._origins[bisect_right(self._firsts, first) - 1]
-        return round(origin + first * self._per_base), round(origin + (last + 1) * self._per_base)
+        place = round(origin + first * self._per_base), round(origin + (last + 1) * self._per_base)
+        return self._placed.setdefault(run, place)
 
     def _layer(self, style: str, runs: Sequence[Run], y: int, narrowest: int) -> str:
         """Thick strokes with relative moves, which take a third of the bytes of boxes."""
-        pen, strokes = 0, []
+        pen, strokes = 0, ""
         for run in runs:
-            start, end = self._place(run)
-            width = max(end - start, narrowest)
-            strokes.append(f"m{start - pen} 0h{width}")
-            pen = start + width
-        return f'<path class="{style}" d="M0 {y}{"".join(strokes)}"/>' if strokes else ""
+            start, end = self._placed.get(run) or self._place(run)
+            if end < start + narrowest:
+                end = start + narrowest
+            strokes += f"m{start - pen} 0h{end - start}"
+            pen = end
+        return f'<path class="{style}" d="M0 {y}{strokes}"/>'

@@ -10,7 +10,7 @@ const EVIDENCE = [
   { kind: "prior", title: "DE prior", words: "DE prior", figure: "de_prior" },
 ];
 const HEADINGS = {
-  input: "Your name", symbol: "Symbol", gene_id: "Gene id", status: "Matched as", is_steady: "Steady",
+  input: "Your name", symbol: "Symbol", gene_id: "Gene id", status: "Matched as", is_steady: "Steady annotation",
   change: "Change", count_factor: "Count factor", fpkm_factor: "FPKM factor",
   fpkm_factor_at_equal_counts: "FPKM at equal counts", stability_rank: "Stability rank",
   de_prior: "DE prior", weak_by: "Weak by", why: "Why",
@@ -32,7 +32,7 @@ function namesIn(pasted) {
 
 function chosenMove() {
   const [from, to, counting] = ["old", "new", "counting"].map((id) => byId(id).value);
-  if (from === to) throw new Error(`Both releases are ${from}. Choose two, or no release in use.`);
+  if (from === to) throw new Error(`Both releases are ${from}. Choose two, or none.`);
   return from ? { from, to, counting } : null;
 }
 

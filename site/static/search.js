@@ -175,4 +175,10 @@
     event.preventDefault();
     searches.at(-1).input.focus();
   });
+
+  // The console needs scripts too, so its links need not weigh on every gene's page.
+  for (const query of document.querySelectorAll("#runnable pre")) {
+    const href = new URL(`console.html#sql=${encodeURIComponent(query.textContent)}`, root);
+    query.prepend(element("a", { href, textContent: "Run", title: "Run this in the SQL console" }));
+  }
 }

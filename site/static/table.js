@@ -35,11 +35,11 @@ function categories(value) {
   return text(value).split(", ").filter(Boolean);
 }
 
-// Numbers keep every digit. A leading quote stops a spreadsheet from running text as a formula.
+// Cells as the command line writes them. A leading quote stops a spreadsheet from running a formula.
 function csvField(value) {
-  if (value === null) return "NA";
-  if (typeof value === "number" || typeof value === "boolean") return String(value);
-  const field = (Array.isArray(value) ? value.map((item) => item ?? "NA").join(", ") : `${value}`)
+  if (value === null) return "";
+  if (typeof value === "number" || typeof value === "boolean") return String(value).replace("Infinity", "inf");
+  const field = (Array.isArray(value) ? value.filter((item) => item !== null).join(",") : `${value}`)
     .replace(/^(?=\s*[=+\-@].|[\t\r])/s, "'");
   return /[",;\t\r\n]/.test(field) ? `"${field.replaceAll('"', '""')}"` : field;
 }
@@ -171,7 +171,7 @@ class Table {
   save() {
     const names = this.columns.map(({ name }) => name);
     const rows = this.rows.map((row) => this.values.map((column) => column[row]));
-    const lines = [names, ...rows].map((row) => `${row.map(csvField).join(",")}\r\n`);
+    const lines = [names, ...rows].map((row) => `${row.map(csvField).join(",") || '""'}\r\n`);
     const href = URL.createObjectURL(new Blob(["\ufeff", lines.join("")], { type: "text/csv" }));
     element("a", { href, download: `${this.name}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -2,6 +2,11 @@
 
 const MOST_ROWS = 100_000;
 
+// A count that rises from zero moves infinitely. DuckDB 1.4 then fails a whole `summarize`, where
+// later versions give NaN for that one standard deviation.
+const LENIENT_STDDEV = `create temp macro stddev(x) as
+  case when bool_and(isfinite(x::double)) then stddev_samp(if(isfinite(x::double), x, null)) end`;
+
 const literal = (value) => `'${value.replaceAll("'", "''")}'`;
 
 // Join the parts of a gzipped file.
@@ -95,6 +100,14 @@ class Warehouse {
   async query(sql, signal) {
     this.connection ??= await this.connect(signal);
     this.report("Running…");
+    return this.rows(sql).catch(async (error) => {
+      if (!/^summarize/i.test(sql.replace(/--.*/g, "").trim()) || !/STDDEV/.test(error.message)) throw error;
+      await this.connection.query(LENIENT_STDDEV);
+      return this.rows(sql).finally(() => this.connection.query("drop macro temp.stddev"));
+    });
+  }
+
+  async rows(sql) {
     const start = performance.now();
     const batches = await this.connection.send(sql, true);
     await batches.open();

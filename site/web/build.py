@@ -73,6 +73,8 @@ def write_site(site: Site, on_progress: Progress) -> None:
         for pages in filter(None, _written(site)):
             on_progress(done := done + pages, len(site.paged))
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        if warehouse.is_damage(error):
+            raise
         raise GenekbError(
             f"Cannot write in {site.folder.scratch.parent}: {str(error).splitlines()[0]}. Free "
             "some space there, or set TMPDIR to another folder."

@@ -48,7 +48,7 @@ def _write_downloads(site: Site) -> dict[str, object] | None:
     """What a page must fetch before its first query."""
     if (modules := engine.find()) is None:
         return None
-    write_database(database := site.folder.scratch / "browser.duckdb", site.con, site.paged)
+    write_database(database := site.folder.scratch / "warehouse.duckdb", site.con, site.paged)
     data = engine.write_parts(database, site.folder)
     program = engine.install(modules, site.folder)
     size = sum(site.folder.file(part).stat().st_size for part in program + data)

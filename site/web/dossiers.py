@@ -3,6 +3,7 @@
 from collections import defaultdict, namedtuple
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -57,7 +58,10 @@ _QUERIES = {
     "neighbours": """
         select
             gene_id, partner_id as other_id, partner_symbol as symbol, same_strand,
-            list(release order by recency) as releases, arg_max(shared_bases, recency) as bases
+            concat_ws(
+                '–', arg_min(release, recency), if(count(*) > 1, arg_max(release, recency), null)
+            ) as releases,
+            arg_max(shared_bases, recency) as bases
         from gene_overlap semi join batch using (gene_id)
         join store.ordered_release using (release)
         group by all order by same_strand desc, max(recency) desc, bases desc, other_id
@@ -144,8 +148,9 @@ _STRUCTURES = """
         having min(run.chrom) = max(run.chrom) and min(run.strand) = max(run.strand)
     )
 
-    select gene_id, releases, chrom, strand, firsts, lasts
+    select gene_id, flatten(list(releases)), chrom, strand, firsts, lasts
     from form join structure using (key) join store.gene using (gene_key)
+    group by all
 """
 
 Rows = Sequence[SimpleNamespace]
@@ -186,7 +191,7 @@ def fetch(con: Connection, gene_ids: Sequence[str]) -> tuple[list[Dossier], Stru
 def _by_gene(con: Connection, query: str) -> dict[str, list[Any]]:
     """Rows read as `records` do, but are tuples, which are quicker to make and far smaller."""
     found = con.sql(query)
-    as_row: Any = namedtuple("Row", found.columns)._make  # type: ignore[attr-defined]
+    as_row: Any = partial(tuple.__new__, namedtuple("Row", found.columns))
     grouped = defaultdict(list)
     for row in map(as_row, found.fetchall()):
         grouped[row.gene_id].append(row)

@@ -15,7 +15,7 @@ from genekb.site.web.dossiers import Structure, Structures
 History = Sequence[SimpleNamespace]
 """Rows of `gene_history`, in order."""
 
-_FACTORS = attrgetter("count_factor", "unstranded_count_factor", "body_count_factor", "fpkm_factor")
+factors = attrgetter("fpkm_factor", "count_factor", "unstranded_count_factor", "body_count_factor")
 _CAUSES = attrgetter("neighbour", "unstranded_neighbour", "body_neighbour")
 _STILL = (1, 1, 1, 1)
 _OWN = "its own exons"
@@ -46,8 +46,9 @@ class _Era(NamedTuple):
     shared: list[Run]
 
 
-def span(releases: Sequence[str]) -> str:
-    return f"{releases[0]}–{releases[-1]}" if releases[1:] else releases[0]
+def _span(rows: History) -> str:
+    first, last = rows[0].release, rows[-1].release
+    return first if first == last else f"{first}–{last}"
 
 
 def drawings(history: History, structures: Structures) -> list[tuple[str, list[Drawing]]]:
@@ -56,13 +57,14 @@ def drawings(history: History, structures: Structures) -> list[tuple[str, list[D
 
     def frame(row: SimpleNamespace) -> tuple[object, ...]:
         # A basic or custom set is no step in time, so nothing is gained or lost on the way to it.
-        return row.assembly, *own[row.release][:2], row.in_history or row.release
+        chrom, strand, _ = own[row.release]
+        return row.assembly, chrom, strand, row.in_history or row.release
 
     panels = []
-    for _, rows in groupby((row for row in history if row.release in own), frame):
+    for _, rows in groupby([row for row in history if row.release in own], frame):
         eras = list(_eras(list(rows), own, structures))
         chrom, strand, _ = eras[0].structure
-        axis = ExonAxis((run for era in eras for run in era.structure.runs), strand)
+        axis = ExonAxis(set().union(*(era.structure.runs for era in eras)), strand)
         side = {"+": "forward strand", "-": "reverse strand"}.get(strand)
         title = ", ".join(filter(None, [eras[0].rows[0].assembly, chrom, side]))
         panels.append((title, [_draw(axis, *pair) for pair in pairwise(eras[:1] + eras)]))
@@ -72,14 +74,14 @@ def drawings(history: History, structures: Structures) -> list[tuple[str, list[D
 def _eras(rows: History, own: dict[str, Structure], structures: Structures) -> Iterator[_Era]:
     """Partners often change elsewhere than where they meet the gene, which starts no new era."""
 
-    def inputs(row: SimpleNamespace) -> tuple[Structure, list[Structure | None]]:
-        partners = row.partners or ()
-        return own[row.release], [structures[partner].get(row.release) for partner in partners]
+    def inputs(row: SimpleNamespace) -> tuple[Structure, Sequence[Structure | None]]:
+        release, partners = row.release, row.partners
+        return own[release], [structures[one].get(release) for one in partners] if partners else ()
 
     pieces = []
     for (structure, partners), run in groupby(rows, inputs):
-        theirs = union(run for partner in partners if partner for run in partner.runs)
-        pieces.append(_Era(list(run), structure, common(structure.runs, theirs) if theirs else []))
+        theirs = [run for partner in partners if partner for run in partner.runs]
+        pieces.append(_Era(list(run), structure, theirs and common(structure.runs, union(theirs))))
     for _, alike in groupby(pieces, lambda era: (*era[1:], era.rows[0].partners)):
         first, *rest = alike
         yield first._replace(rows=first.rows + [row for era in rest for row in era.rows])
@@ -89,7 +91,7 @@ def _draw(axis: ExonAxis, before: _Era, era: _Era) -> Drawing:
     old, new, last = before.structure.runs, era.structure.runs, era.rows[-1]
     gained, lost = ([], []) if old == new else (without(new, old), without(old, new))
     return Drawing(
-        span([row.release for row in era.rows]),
+        _span(era.rows),
         axis.draw(new, gained, lost, era.shared),
         last.exonic_length,
         bases(gained),
@@ -112,7 +114,7 @@ def namings(history: History) -> list[Naming]:
         )
         found.append(
             Naming(
-                span([row.release for row in rows]),
+                _span(rows),
                 ", ".join(versions),
                 symbol,
                 None if all(row.is_biotype_borrowed for row in rows) else biotype,
@@ -125,10 +127,9 @@ def moves(history: History) -> list[tuple[SimpleNamespace, str]]:
     """The steps that move a count or an FPKM by 1% or more in any counting mode, and why."""
     found = []
     for row in history:
-        factors = _FACTORS(row)
-        if factors == _STILL:
+        if (sizes := factors(row)) == _STILL:
             continue
-        *counts, fpkm = (factor is not None and not 0.99 < factor < 1.01 for factor in factors)
+        fpkm, *counts = [size is not None and not 0.99 < size < 1.01 for size in sizes]
         causes = [name or _OWN for name, moved in zip(_CAUSES(row), counts, strict=True) if moved]
         if fpkm and (row.count_factor is None or not isclose(row.fpkm_factor, row.count_factor)):
             causes.append(_OWN)  # its length moved

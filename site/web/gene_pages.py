@@ -3,28 +3,29 @@
 import gc
 import re
 import shlex
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import pairwise
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from genekb import warehouse
 from genekb.prior import PUBLISHED
 from genekb.prior import card as de_prior
-from genekb.site.charts import Axis, Chart, Series, lines
+from genekb.site.charts import Chart, staircase
 from genekb.site.environment import environment, shown
-from genekb.site.web import addresses, dataset_ranks, dossiers, eras, workers
+from genekb.site.web import addresses, dataset_ranks, dossiers, engine, eras, workers
 from genekb.site.web.addresses import Link
 from genekb.site.web.dossiers import Dossier, Structures
-from genekb.site.web.site import Folder, Site
+from genekb.site.web.site import Site
 from genekb.site.web.verdicts import verdicts
 
 # A query scans whole tables, so batches are as large as memory allows.
 _ROWS_IN_MEMORY = 256_000  # genes × releases, over all workers
+_SLOT = "\0"
 
 
 def batches(site: Site, sets_of: Mapping[str, Sequence[Link]]) -> list[Callable[[Site], int]]:
@@ -39,68 +40,64 @@ def batches(site: Site, sets_of: Mapping[str, Sequence[Link]]) -> list[Callable[
 
 
 def _write(sets_of: Mapping[str, Sequence[Link]], site: Site) -> int:
+    pages = _Pages(site)
     gc.disable()  # it would walk millions of rows again and again, and find no cycle
     try:
-        writer = _Writer(
-            site.folder, site.paged, dataset_ranks.datasets(site.con), _withheld_evidence(site)
-        )
         batch, structures = dossiers.fetch(site.con, list(sets_of))
         for dossier in batch:
-            writer._page(dossier, structures, sets_of[dossier.card.gene.gene_id])
+            pages.write(dossier, structures, sets_of[dossier.card.gene.gene_id])
     finally:
         gc.enable()
     return len(sets_of)
 
 
-@dataclass(frozen=True)
-class _Writer:
-    folder: Folder
-    paged: Collection[str]
-    datasets: Sequence[dataset_ranks.Dataset]
-    withheld: Mapping[str, str]
+class _Pages:
+    """Markup that recurs, within a page or across pages, is rendered once for each value."""
 
-    @cached_property
-    def _fragments(self) -> dict[str, Callable[..., Markup]]:
-        """Markup that recurs within a page or across pages, rendered once for each value."""
+    def __init__(self, site: Site) -> None:
+        self._datasets, self._withheld = dataset_ranks.datasets(site.con), _withheld_evidence(site)
+        self._root = str(site.folder.file("gene/x").parents[1])
+        self._frame = site.folder.render("gene/x", "page.html", _SLOT, main=_SLOT).split(_SLOT)
         parts: Any = environment().get_template("web/_parts.html").module
         link = cache(partial(parts.link, root="../"))
-        return {
-            "gene_link": cache(
-                lambda gene, name: link(addresses.gene_link(gene, name, self.paged))
-            ),
+        self._shared = {
+            "gene_link": cache(lambda gene, name: link(site.gene_link(gene, name))),
             "set_link": link,
             "study_row": cache(parts.study_row),
+            "withheld": {
+                kind: parts.withheld_note(reason, "../") for kind, reason in self._withheld.items()
+            },
+            "has_console": engine.find() is not None,
+            "prior_sentences": de_prior.sentences,  # the table of studies replaces the card's list
         }
+        self._main = environment().get_template("web/gene.html")
 
-    def _page(self, dossier: Dossier, structures: Structures, sets: Sequence[Link]) -> None:
+    def write(self, dossier: Dossier, structures: Structures, sets: Sequence[Link]) -> None:
         gene, history = dossier.card.gene, dossier.card.history
-        name, said = gene.symbol or gene.gene_id, dossier.card.evidence()
+        title, said = gene.symbol or gene.gene_id, dossier.card.evidence()
         names, moves = _names(dossier.names), eras.moves(history)
-        self.folder.page(
-            addresses.gene(gene.gene_id),
-            "gene.html",
-            name,
+        main = self._main.render(
+            self._shared,
+            title=title,
             gene=gene,
             dossier=dossier,
             said=said,
-            verdicts=verdicts(gene, said, [row for row, _ in moves], self.withheld),
-            withheld=self.withheld,
+            verdicts=verdicts(gene, said, [row for row, _ in moves], self._withheld),
             located=next((row for row in reversed(history) if row.gene_start), None),
             length_chart=_length_chart(history),
             panels=eras.drawings(history, structures),
-            moves=moves,
+            moves=[(row, _factor_cells(row), causes) for row, causes in moves],
             namings=eras.namings(history),
             names=names,
-            ranks=dataset_ranks.beside_yardsticks(dossier.datasets, self.datasets),
+            ranks=dataset_ranks.beside_yardsticks(dossier.datasets, self._datasets),
             sets=sets,
-            elsewhere=list(_elsewhere(gene, names)),
+            elsewhere=_elsewhere(gene, names),
             shell_word=shlex.quote(gene.gene_id),
             sql_text=warehouse.literal(gene.gene_id),
-            **self._fragments,
-            prior_sentences=de_prior.sentences,  # the table of studies replaces the card's list
-            span=eras.span,
-            factor_cell=_factor_cell,
         )
+        before, between, after = self._frame
+        page = f"{before}{escape(title)}{between}{main}{after}"
+        Path(self._root, addresses.gene(gene.gene_id)).write_bytes(page.encode(errors="replace"))
 
 
 def _withheld_evidence(site: Site) -> dict[str, str]:
@@ -130,21 +127,24 @@ def _length_chart(history: eras.History) -> Chart | None:
     if not changes:
         return None
     length_in = {int(row.release[1:]): row.exonic_length for row in (known[0], *changes, known[-1])}
-    return lines(
-        [Series("", list(length_in), list(length_in.values()))],
-        title="Exonic length",
-        x=Axis("GENCODE release", limits=(min(length_in) - 0.5, max(length_in) + 0.5)),
-        y=Axis("Bases", limits=(0, max(length_in.values()) * 1.08)),
-        step=True,
-    )
+    return staircase(length_in, title="Exonic length, in bases", x="GENCODE release")
+
+
+def _factor_cells(row: SimpleNamespace) -> Markup:
+    return Markup("".join(map(_factor_cell, eras.factors(row))))
 
 
 @lru_cache(maxsize=4096)
-def _factor_cell(factor: float | None) -> Markup:
-    return Markup(f'<td class="num{" major" * eras.is_major(factor)}">{shown(factor, "factor")}')
+def _factor_cell(factor: float | None) -> str:
+    return f'<td class="num{" major" * eras.is_major(factor)}">{shown(factor, "factor")}'
 
 
-def _elsewhere(gene: SimpleNamespace, names: Mapping[str, Sequence[str]]) -> Iterator[Link]:
+def _elsewhere(gene: SimpleNamespace, names: Mapping[str, Sequence[str]]) -> Markup:
+    links = (f'<a href="{escape(url)}">{name}</a>' for name, url in _resources(gene, names))
+    return Markup(" · ".join(links))
+
+
+def _resources(gene: SimpleNamespace, names: Mapping[str, Sequence[str]]) -> Iterator[Link]:
     """Other resources' pages for the gene, under ids that they can be trusted to know."""
     if re.fullmatch(r"ENS[A-Z]*G\d+", gene.gene_id):
         yield Link("Ensembl", f"https://www.ensembl.org/id/{gene.gene_id}")

@@ -18,7 +18,7 @@ from genekb.site.web.site import Site
 from genekb.warehouse import load_columns, records
 
 _CATALOGUE = "genekb"  # stands as the source of the signatures that come with it
-_SCORES = {"stability": "Stability", "mean_prior": "Mean DE prior"}
+_SCORES = {"stability": "Expression stability", "mean_prior": "Mean DE prior"}
 
 _SETS = """
     select
@@ -78,15 +78,16 @@ def write(site: Site) -> dict[str, list[Link]]:
         links={"set": [one.address() for one in sets]},
     )
     guide = (
-        "Steady is the share of its assessed genes whose annotation is. Stability runs from 0 to "
-        "1, the most stable, and needs 10 ranked genes. Random genes score 0.5, as they do on the "
-        "DE prior."
+        "Steady is the share of a set's assessed genes that no recent release has redrawn by over "
+        "10%. Stability of expression runs from 0 to 1, the most stable, and needs 10 ranked "
+        "genes. A high DE prior marks genes that are hits in any study. Random genes score 0.5 on "
+        "both."
     )
     site.article(
         "sets.html",
         "Sets and signatures",
         ["A signature is only as portable as its genes. Open one to see which of them are weak."],
-        [Section("", [index, guide])],
+        [Section("", [guide, index])],
         withheld=_withheld(site, site.publication.sets_notice()),
     )
     sets_of = defaultdict(list)
@@ -144,7 +145,7 @@ def _write_set(site: Site, one: GeneSet, genes: Mapping[str, SimpleNamespace]) -
         [
             Section("", counts),
             Section(
-                "Its genes, the least steady first", [evidence_table(site, found, "../"), audit]
+                "Its genes, the least steady first", [*evidence_table(site, found, "../"), audit]
             ),
         ],
         notes=list(_notes(one)),

@@ -11,7 +11,7 @@ _FAMILIAR = ("TP53", "PRC1", "OASL", "GAPDH", "SEPT9", "IL8")
 
 # Each gives genes' ids and symbols with a few words, the best example first.
 _QUERIES = {
-    # The number of a gene's names stands in for its fame.
+    # Being widely expressed, and having many names, stand in for a gene's fame.
     "moved": """
         with moved as (
             from gene_forecast
@@ -26,7 +26,8 @@ _QUERIES = {
         join store.latest_gene using (gene_id)
         join (select gene_key, count(*) as fame from store.known_name group by all) using (gene_key)
         where biotype = 'protein_coding' and retired_in is null
-        order by fame desc, gene_id
+        order by gene_id not in (select gene_id from gene_summary where stability_rank > 0),
+            fame desc, gene_id
     """,
     # GAPDH closes the list, since it is what most readers use now.
     "stable": f"""

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 
 from genekb.prior import PUBLISHED, verdict
-from genekb.site.report import Section, Table
+from genekb.site.report import Block, Section, Table
 from genekb.site.web.site import Site
+from genekb.site.words import Style
 from genekb.stability.card import level_name
 from genekb.warehouse import records
 
 _MOST_STABLE = 1000
 
-EVIDENCE = "gene_id, symbol, is_steady, largest_move, stability_rank, de_prior"
+EVIDENCE = "gene_id, symbol, is_steady, largest_move, largest_count_move, stability_rank, de_prior"
 """The columns of `gene_summary` that `evidence_table` reads."""
 
 _STABLE = f"""
@@ -30,26 +31,45 @@ def write(site: Site) -> None:
 
 def evidence_table(
     site: Site, genes: Sequence[SimpleNamespace], root: str = "", **first: Sequence[object]
-) -> Table:
-    """Rows of `gene_summary` with each kind of evidence, after the columns of `first`."""
+) -> list[Block]:
+    """Rows of `gene_summary` with the evidence that any of them has, after `first`'s columns."""
     headings = {
-        "is_steady": "Steady",
-        "largest_move": "Largest recent move of length",
+        "is_steady": "Steady annotation",
+        "largest_move": "Length moved",
+        "largest_count_move": "Count moved",
         "stability_rank": "Stability rank",
         "de_prior": "DE prior",
     }
-    if site.publication.notice(PUBLISHED):
-        del headings["de_prior"]
-    if "rank" in first or not site.publication.has_ranking:
+    if "rank" in first:
         del headings["stability_rank"]
     columns = {
         **{name: [getattr(gene, name) for gene in genes] for name in ("symbol", "gene_id")},
         **first,
-        **{name: [getattr(gene, name) for gene in genes] for name in headings},
+        **{
+            name: values
+            for name in headings
+            if set(values := [getattr(gene, name) for gene in genes]) - {None}
+        },
     }
     rows = list(zip(*columns.values(), strict=True))
-    table = Table(list(columns), rows, "genes", None, {"largest_move": "percent"}, headings)
-    return site.with_gene_links(table, root)
+    styles: dict[str, Style] = {"largest_move": "percent", "largest_count_move": "percent"}
+    table = Table(list(columns), rows, "genes", None, styles, headings)
+    guide = (
+        "An annotation is steady if no recent release moved the gene's length or forecast count by "
+        "over 10%; the largest moves are shown."
+    )
+    blank = [heading for name, heading in headings.items() if name not in columns]
+    if not_here := [name for name in blank if name not in _withheld_headings(site)]:
+        guide += f" Not assessed for any of these genes: {', '.join(not_here)}."
+    return [site.with_gene_links(table, root), guide]
+
+
+def _withheld_headings(site: Site) -> list[str]:
+    notices = {
+        "Stability rank": site.publication.ranking_notice(),
+        "DE prior": site.publication.notice(PUBLISHED),
+    }
+    return [heading for heading, notice in notices.items() if notice]
 
 
 def _write_stable(site: Site) -> None:
@@ -64,7 +84,7 @@ def _write_stable(site: Site) -> None:
             f"The first {len(genes):,} of {ranking.ranked_count:,} genes, ranked over "
             f"{', '.join(ranking.datasets)}."
         )
-        sections.append(Section(ranking.ranking, [about, table]))
+        sections.append(Section(f"The {ranking.ranking} ranking", [about, *table]))
     notice = site.publication.ranking_notice()
     lead = [
         "A reference gene should vary little between samples, be expressed near the level of your "
@@ -87,5 +107,5 @@ def _write_generic(site: Site) -> None:
         "`genekb prior check` tells how generic your own hits are.",
         *["Not assessed: the DE prior is not loaded."] * (not genes and not notice),
     ]
-    sections = [Section("", [table])] if genes else []
+    sections = [Section("", table)] if genes else []
     site.article("generic.html", "The most generic genes", lead, sections, withheld=notice)

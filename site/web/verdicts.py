@@ -44,17 +44,22 @@ def verdicts(
     return found
 
 
+def _unknown(sentence: str) -> Verdict:
+    reason = sentence.removeprefix("Not assessed: ")
+    return Verdict(NOT_ASSESSED, "unknown", reason[0].upper() + reason[1:])
+
+
 def _annotation(gene: SimpleNamespace, moves: History, sentence: str) -> Verdict:
     if gene.retired_in:
         return Verdict("Retired", "alert", sentence)
     if gene.is_steady is None:
-        return Verdict(NOT_ASSESSED, "unknown", sentence)
+        return _unknown(sentence)
     measured = (row for row in moves if row.fpkm_factor is not None)
     step = max(measured, key=lambda row: history.fold(row.fpkm_factor), default=None)
     detail = ""
     if step and is_major(step.fpkm_factor):
         factor = text(step.fpkm_factor, "factor")
-        detail = f"Largest step: FPKM {factor} from {step.previous_release} to {step.release}"
+        detail = f"Largest move: FPKM {factor} from {step.previous_release} to {step.release}"
     if not gene.is_steady:
         return Verdict("Not steady", "caution", sentence, detail=detail)
     # Much data was counted on old releases, so an old upheaval must not pass for a clean record.
@@ -65,11 +70,11 @@ def _annotation(gene: SimpleNamespace, moves: History, sentence: str) -> Verdict
 
 def _stability(gene: SimpleNamespace, sentence: str) -> Verdict:
     if gene.stability_rank is None or gene.is_rank_duplicated:
-        return Verdict(NOT_ASSESSED, "unknown", sentence)
+        return _unknown(sentence)
     ranked = gene.rankings[0]["ranked_count"]
     share = gene.stability_rank / ranked
     return Verdict(
-        f"{gene.stability_rank:,} of {ranked:,}",
+        f"Rank {gene.stability_rank:,} of {ranked:,}",
         "fine" if share <= STABLE else "plain",
         sentence,
         (share, "most stable", "most variable"),
@@ -79,6 +84,6 @@ def _stability(gene: SimpleNamespace, sentence: str) -> Verdict:
 def _prior(gene: SimpleNamespace, sentence: str) -> Verdict:
     prior = gene.de_prior
     if prior is None:
-        return Verdict(NOT_ASSESSED, "unknown", sentence)
+        return _unknown(sentence)
     tone = {"generic": "caution", "surprising": "fine"}.get(prior_verdict(prior), "plain")
-    return Verdict(f"{prior:.3f}", tone, sentence, (prior, "seldom a hit", "in every list"))
+    return Verdict(f"DE prior {prior:.3f}", tone, sentence, (prior, "seldom a hit", "often a hit"))

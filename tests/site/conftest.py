@@ -5,6 +5,7 @@ import shutil
 import threading
 
 import pytest
+from site_visits import visiting
 
 from genekb import api
 from genekb.site.web import server
@@ -23,29 +24,8 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Open a file or a URL. A console error, a dialog or a request elsewhere fails the test."""
-    pages, faults = [], []
-
-    def open_page(target, *, width=1280, scheme="light", javascript=True):
-        url = target if isinstance(target, str) else target.as_uri()
-        own = ("/".join(url.split("/")[:3]) + "/", "blob:", "data:")
-        page = browser.new_page(
-            viewport={"width": width, "height": 900},
-            color_scheme=scheme,
-            java_script_enabled=javascript,
-        )
-        pages.append(page)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith(own) or faults.append(request))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert faults == []
+    with visiting(browser) as open_page:
+        yield open_page
 
 
 @pytest.fixture

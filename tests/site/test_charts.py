@@ -53,12 +53,18 @@ def test_any_numbers_give_a_well_formed_chart(values, log):
         charts.bars(names, values, title="T", x=axis),
         charts.ranges(names, values, values[::-1], values, title="T", x=axis),
         charts.histogram(values, title="T", x=axis, y=axis),
-        charts.lines([Series("S", names, values)], title="T", x="X", y=axis, step=True),
+        charts.lines([Series("S", names, values)], title="T", x="X", y=axis),
         charts.scatter(values, values[::-1], title="T", x=axis, y=axis, shades=values),
         charts.heatmap([values], ["R"], names, title="T", diverging=True),
     ]:
         assert paths(chart, "absent") == ""
         assert not re.search(r"\b(nan|inf)\b", chart)
+
+
+def test_a_staircase_holds_each_value_and_leaves_its_axes_clean_for_the_next():
+    for middle, y in [(100, 98), (300, 32)]:
+        chart = charts.staircase({1: 400, 3: middle, 5: 200}, title="T", x="X")
+        assert re.findall(r'<path class="c0" d="([^"]+)', chart) == [f"M100 0H500V{y}H900V65"]
 
 
 def test_bars_are_in_proportion_and_an_unknown_has_none():

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import pytest
 import toy
+from site_visits import visiting
 
 from genekb import api, contents, warehouse
 from genekb.site.web import console, engine
@@ -55,6 +56,13 @@ def home(_engine, loaded, serve, tmp_path_factory):
         return serve(publish(loaded, folder, accept_terms=["no-licence", "gpl-3"]))
 
 
+@pytest.fixture(scope="module")
+def console_page(home, browser):
+    """One console for the tests that only query it, as DuckDB takes seconds to start."""
+    with visiting(browser) as visit:
+        yield visit(f"{home}console.html")
+
+
 def finished(page):
     page.wait_for_selector("#result[aria-busy=false]", state="attached", timeout=120_000)
     return page.locator("#error").text_content()
@@ -93,8 +101,8 @@ def digest_query(con, relation):
     return f"select count(*)::varchar, {', '.join(sums)} from {relation}"
 
 
-def test_every_view_macro_and_example_answers_as_in_the_warehouse(home, loaded, visit):
-    page, con = visit(f"{home}console.html"), warehouse.read(loaded)
+def test_every_view_macro_and_example_answers_as_in_the_warehouse(console_page, loaded):
+    page, con = console_page, warehouse.read(loaded)
     assert run(page, "select version()") == ""
     assert cells(page) == [["v1.4.3"]]
     found, expected = {}, {}
@@ -114,19 +122,21 @@ def test_every_view_macro_and_example_answers_as_in_the_warehouse(home, loaded, 
 
 
 def test_a_query_is_shared_by_its_link_and_saved_with_the_numbers_of_the_cli(
-    home, loaded, visit, genekb
+    home, console_page, loaded, visit, genekb
 ):
     query = (
         "select gene_id, symbol, exonic_length, de_prior -- 100% & more #+\n"
         "from gene_summary where de_prior > 0.3 order by symbol = 'MIF' desc, gene_id"
     )
-    page = visit(f"{home}console.html")
-    assert run(page, query) == ""
-    shared = visit(page.url)
+    assert run(console_page, query) == ""
+    shared = visit(console_page.url)
     assert (finished(shared), shared.input_value("#sql")) == ("", query)
     assert saved(shared) == genekb("sql", query, "--db", loaded).rows
     shared.get_by_role("link", name=MIF).click()
     shared.wait_for_url(f"{home}gene/{MIF}.html")
+    shared.get_by_role("link", name="Run", exact=True).first.click()
+    shared.wait_for_url(f"{home}console.html#*")
+    assert shared.input_value("#sql") == f"from gene_summary where gene_id = '{MIF}';"
 
 
 def test_a_long_query_stops_and_the_next_one_runs(home, visit):
@@ -141,8 +151,8 @@ def test_a_long_query_stops_and_the_next_one_runs(home, visit):
     assert "Only the first 100,000 rows" in page.text_content("#result")
 
 
-def test_values_stay_exact_and_text_stays_text(home, visit):
-    page = visit(f"{home}console.html")
+def test_values_stay_exact_and_text_stays_text(home, console_page):
+    page = console_page
     shown = {
         "9007199254740993": "9007199254740993",
         "-1.25": "-1.25",
@@ -169,6 +179,11 @@ def test_values_stay_exact_and_text_stays_text(home, visit):
     }.items():
         assert words in run(page, query), query
         assert cells(page) == []
+    assert run(page, "select null as a, 'inf'::double as b, ['x', null, 'y'] as c") == ""
+    assert saved(page) == [{"a": "", "b": "inf", "c": "x,y"}]
+    assert run(page, "summarize select unnest([1, 2, 'inf'::double]), unnest([1, 2, 3])") == ""
+    assert [(row["max"], row["std"]) for row in saved(page)] == [("inf", ""), ("3", "1.0")]
+    assert run(page, "select stddev(range) over () from range(3)") == ""
     assert run(page, "set variable n = 3; select getvariable('n')") == ""
     assert cells(page) == [["3"]]
 
@@ -192,7 +207,7 @@ def test_a_pasted_list_gets_the_audit_of_the_cli(home, loaded, visit, genekb, tm
     assert ("count_factor" in found[0]) == bool(move)
     for row in found:
         for column, value in row.items():
-            wanted = expected[row["input"]][column] or "NA"
+            wanted = expected[row["input"]][column]
             assert value == wanted or float(value) == float(wanted), (row["input"], column)
     issues = [row[name] for row in rows for name in row if name.endswith("_issue")]
     assert sorted(row["why"] for row in saved(page, "#weak")) == sorted(filter(None, issues))
@@ -214,17 +229,19 @@ def test_a_distant_move_gives_the_command_and_bad_input_its_cause(home, visit):
     assert (finished(page), [row[0] for row in cells(page)]) == ("", ["MIF", "CHEK2"])
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(375, "dark"), (1280, "light")])
 @pytest.mark.parametrize("name", ["check", "console"])
-def test_the_pages_fit_and_are_accessible(home, visit, accessibility_faults, name, width, scheme):
-    page = visit(f"{home}{name}.html", width=width, scheme=scheme)
+def test_the_pages_fit_and_are_accessible(home, visit, accessibility_faults, name):
+    page = visit(f"{home}{name}.html")
     if name == "console":
         page.fill("#find", "fpkm")
         page.locator("aside summary:visible").first.click()
     page.click("#example" if name == "check" else "#run")
     assert finished(page) == ""
-    assert accessibility_faults(page) == []
-    assert page.evaluate("document.documentElement.scrollWidth") == width
+    for width, scheme in [(1280, "light"), (375, "dark")]:
+        page.set_viewport_size({"width": width, "height": 900})
+        page.emulate_media(color_scheme=scheme)
+        assert accessibility_faults(page) == []
+        assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 @pytest.mark.usefixtures("_engine")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import toy
-from site_files import files_in
+from site_visits import files_in
 
 from genekb import api
 from genekb.errors import GenekbError
@@ -24,7 +24,7 @@ NEW = {"index.html": "new", "gene/A.html": "new", "gene/C.html": "new", "data/D.
 
 # The command with workers, and with a last part that waits to be killed.
 STALLED = """
-import os, sys, time
+import os, time
 from genekb.cli import main
 from genekb.site.web import build
 
@@ -34,7 +34,7 @@ def stall(site):
     time.sleep(600)
 
 build._WORTH_WORKERS, build.PARTS, build.workers.available = 0, [stall], lambda: 2
-main(sys.argv[1:])
+main()
 """
 
 

@@ -9,7 +9,7 @@ import pytest
 import toy
 from hypothesis import given
 from hypothesis import strategies as st
-from site_files import files_in
+from site_visits import files_in
 
 from genekb import api
 from genekb.site.charts import exons

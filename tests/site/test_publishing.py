@@ -10,7 +10,7 @@ from urllib.request import Request, urlopen
 import duckdb
 import pytest
 import toy
-from site_files import files_in
+from site_visits import files_in
 
 from genekb import api
 from genekb.folders import scratch_folder
@@ -23,8 +23,9 @@ def in_browser_database(file):
     (copy := scratch_folder() / "browser.duckdb").write_bytes(gzip.decompress(file.read_bytes()))
     with duckdb.connect(copy, read_only=True) as con:
         tables = con.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
-        listed = [*(name for (name,) in tables), "duckdb_views() where not internal"]
-        listed += ["duckdb_columns() where not internal", "duckdb_functions() where not internal"]
+        listed = [*(name for (name,) in tables), "(select sql, comment from duckdb_views)"]
+        listed += ["(select column_name from duckdb_columns() where not internal)"]
+        listed += ["(select function_name from duckdb_functions() where not internal)"]
         return repr([con.sql(f"from {rows}").fetchall() for rows in listed]).encode()
 
 
@@ -33,7 +34,7 @@ def everything_in(site):
     texts = []
     for name in sorted(files_in(site)):
         file = site / name
-        if name.startswith("engine/warehouse-"):
+        if name.endswith(".bin") and not name.startswith("engine/duckdb-"):
             content = in_browser_database(file)
         elif name.startswith("engine/"):
             continue  # DuckDB's own code, copied from its package
@@ -140,8 +141,8 @@ def test_sources_under_other_terms_need_those_terms(genekb, data, lab, tmp_path)
     assert "Not assessed: no" not in page.read_text()
     assert not {"gene_de_prior.tsv.gz", "gene_stability.tsv.gz"} & files_in(site / "data")
     genekb(*command, "--accept-terms", "no-licence", "--accept-terms", "gpl-3")
-    assert f"<b>{prior:.3f}</b>" in page.read_text()
-    assert f"<b>{rank:,} of 8,139</b>" in page.read_text()
+    assert f"<b>DE prior {prior:.3f}</b>" in page.read_text()
+    assert f"<b>Rank {rank:,} of 8,139</b>" in page.read_text()
 
 
 def test_the_preview_shows_everything_and_the_folder_does_not(lab, tmp_path):

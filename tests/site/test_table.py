@@ -99,7 +99,7 @@ def test_a_saved_table_is_exact_and_holds_no_formula(show):
     values = ["=1+1", "@SUM(A1)", ["-A", "B"], 'a,"b"\nc', "-", -0.123456789, None, [], "β"]
     page = show(Table(["=name", "n"], [(value, 1) for value in values]))
     assert [row[0] for row in saved(page)] == [
-        *("'=name", "'=1+1", "'@SUM(A1)", "'-A, B", 'a,"b"\nc', "-", "-0.123456789", "NA", "", "β")
+        *("'=name", "'=1+1", "'@SUM(A1)", "'-A,B", 'a,"b"\nc', "-", "-0.123456789", "", "", "β")
     ]
 
 
