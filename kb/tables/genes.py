@@ -13,7 +13,7 @@ from genekb.tables.grid import Grid, cell_text
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, is_source, open_grid
-from genekb.tables.words import MISSING, is_gene, is_symbol, key, listing, share
+from genekb.tables.words import MISSING, is_gene, is_symbol, listing, share
 
 _OTHER_NAMES = re.compile("alias|synonym|prev|alternat|withdrawn|description")
 _WHOLE = re.compile(r"\d+(\.0+)?$")
@@ -156,12 +156,14 @@ def _agree(layout: Layout, one: int, other: int) -> bool:
 
 
 def _namings(layout: Layout) -> dict[int, Naming]:
-    found = ((position, _naming(layout, position)) for position in range(len(layout.header)))
-    return {position: naming for position, naming in found if naming is not None}
+    if layout.namings is None:
+        found = ((position, _naming(layout, position)) for position in range(len(layout.header)))
+        layout.namings = {position: naming for position, naming in found if naming is not None}
+    return layout.namings
 
 
 def _naming(layout: Layout, position: int) -> Naming | None:
-    name = key(layout.header[position])
+    name = layout.keys[position]
     is_headed = bool(words.GENE_HEADER.fullmatch(name))
     may_be_entrez = is_headed or position == 0 or "entrez" in name
     if not may_be_entrez and all(is_number(row[position]) for row in layout.head[:3]):
@@ -216,15 +218,15 @@ def _counts_rows(cells: list[str]) -> bool:
 def value_columns(layout: Layout, *, of_genes: bool = False) -> list[int]:
     """Columns of measurements: those with a number, or a name and no values, bar annotation."""
     namings = _namings(layout)
-    names = list(map(key, layout.header))
+    names = layout.keys
     has_locus = any(name.startswith(("chr", "seqname", "strand")) for name in names)
 
     def is_annotation(position: int) -> bool:
+        if not words.ANNOTATION_HEADER.fullmatch(names[position]):
+            return False
         if of_genes and is_gene(layout.header[position]):  # GC is a gene
             return False
-        if names[position] in ("start", "end", "stop"):  # or the samples of a time course
-            return has_locus
-        return bool(words.ANNOTATION_HEADER.fullmatch(names[position]))
+        return has_locus or names[position] not in ("start", "end", "stop")  # or a time course
 
     def holds_values(position: int) -> bool:
         name = names[position]
@@ -254,7 +256,7 @@ def genes_in_header(layout: Layout) -> bool:
         return True
     if _vary_like_genes(down):
         return False
-    is_headed = bool(words.SAMPLE_HEADER.fullmatch(key(layout.header[0])))
+    is_headed = bool(words.SAMPLE_HEADER.fullmatch(layout.keys[0]))
     if share(str.isdecimal, across) == 1 and not _counts_rows(across):
         return is_headed or not share(is_number, down)
     if is_headed:
@@ -271,9 +273,9 @@ def _vary_like_genes(names: list[str]) -> bool:
 
 def is_typed_list(layout: Layout) -> bool:
     """Whether genes were typed several to a line, as opposed to filling columns."""
-    rows = [[cell for cell in row if cell] for row in layout.head]
     if layout.has_header:
         return False
+    rows = [[cell for cell in row if cell] for row in layout.head]
     names = [name for row in rows for cell in row for name in _typed_names(cell)]
     if len(layout.header) == 1:
         return len(names) > len(rows) and share(is_gene, names) == 1
@@ -281,8 +283,7 @@ def is_typed_list(layout: Layout) -> bool:
         numbers = [name for name in names if is_number(name)]
         return share(_WHOLE.match, names) == 1 or len(numbers) < len(names) / 2
     is_ragged = len(set(map(len, rows))) > 1 and layout.grid.separator in (",", ";", " ")
-    columns = {_naming(layout, position) for position in range(len(layout.header))}
-    return is_ragged and share(is_gene, names) >= 0.9 and len(columns - {None}) == 1
+    return is_ragged and share(is_gene, names) >= 0.9 and len(set(_namings(layout).values())) == 1
 
 
 def _typed_names(cell: str) -> list[str]:

@@ -51,6 +51,12 @@ class Block:
         texts = [row[position] if len(row) > position else "" for row in pieces]
         return Block(self.lines, texts, separator)
 
+    def without_last(self, count: int) -> Block:
+        if not count:
+            return self
+        texts = [text.rsplit(self.separator, count)[0] for text in self.texts]
+        return Block(self.lines, texts, self.separator)
+
     def has_width(self, width: int) -> bool:
         return set(map(str.count, self.texts, repeat(self.separator))) <= {width - 1}
 

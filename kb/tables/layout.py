@@ -7,12 +7,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, dropwhile
+from typing import TYPE_CHECKING
 
 from genekb.errors import GenekbError
 from genekb.tables import words
 from genekb.tables.grid import HEAD_CELLS, HEAD_ROWS, Block, Grid, Row
 from genekb.tables.numbers import decimal_mark, is_number, parse_number
 from genekb.tables.words import MISSING, SUMMARY_ROWS, is_gene, is_header_word, share
+
+if TYPE_CHECKING:
+    from genekb.tables.genes import Naming
 
 _TITLE_ROWS = 30
 _JUDGED_COLUMNS = 50
@@ -35,6 +39,8 @@ class Layout:
     head: list[list[str]]
     """The first data rows, stripped and as wide as the header."""
     has_star_summary: bool
+    namings: "dict[int, Naming] | None" = None
+    """Kept here by `genes`, since judging a wide matrix's columns takes long."""
 
     @cached_property
     def columns(self) -> list[str]:
@@ -44,6 +50,11 @@ class Layout:
             f"{name} ({i})" if name and repeats[name] > 1 else name or str(i)
             for i, name in enumerate(self.header, 1)
         ]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The header without its letter case and punctuation."""
+        return list(map(words.key, self.header))
 
     def filled(self, position: int) -> list[str]:
         """The values at the top of a column."""
@@ -84,8 +95,7 @@ class Layout:
 
     def find(self, spelling: str) -> int | None:
         """The position of a column by name, ignoring case and punctuation."""
-        is_there = any(words.key(name) == words.key(spelling) for name in self.header if name)
-        return self.pick(spelling) if is_there else None
+        return self.pick(spelling) if words.key(spelling) in self.keys else None
 
     def number(self, cell: str, mark: str | None, line: int, position: int) -> float | None:
         """A cell's value. Text raises, with its line and column."""

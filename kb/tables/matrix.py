@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from typing import TYPE_CHECKING, Literal
 
 from genekb.errors import GenekbError
-from genekb.tables import words
+from genekb.tables import limits, words
 from genekb.tables.genes import gene_columns, genes_in_header, has_genes, value_columns
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, open_grid, stem
 from genekb.tables.table import Table
-from genekb.tables.words import key, listing
+from genekb.tables.words import listing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -124,13 +123,13 @@ def check_samples(layout: Layout, samples: list[str]) -> None:
 
 
 def counts_of_one_sample(layout: Layout) -> int | None:
-    names = [key(name) for name in layout.header]
+    names = layout.keys
     tools = (tool for tool in _ONE_SAMPLE_TOOLS if set(tool) <= set(names))
     return next((names.index(tool[0]) for tool in tools), None)
 
 
 def refuse_de_table(layout: Layout, positions: list[int], advice: str) -> None:
-    found = [layout.header[i] for i in positions if _DE_STATISTIC.fullmatch(key(layout.header[i]))]
+    found = [layout.header[i] for i in positions if _DE_STATISTIC.fullmatch(layout.keys[i])]
     if found and len(positions) > 1:
         raise GenekbError(
             f"{layout.grid.name} holds test results ({listing(found)}), not samples. {advice}"
@@ -139,10 +138,10 @@ def refuse_de_table(layout: Layout, positions: list[int], advice: str) -> None:
 
 def _sample_column(layout: Layout, labels: list[int]) -> int | None:
     """The column of a long table that says which sample each row measures."""
-    for position, name in enumerate(map(key, layout.header)):
+    for position, name in enumerate(layout.keys):
         if position not in labels and words.SAMPLE_HEADER.fullmatch(name):
             is_text = not any(map(is_number, layout.filled(position)))
-            if is_text or any(_MEASURE.fullmatch(key(other)) for other in layout.header):
+            if is_text or any(map(_MEASURE.fullmatch, layout.keys)):
                 return position
     return None
 
@@ -150,7 +149,7 @@ def _sample_column(layout: Layout, labels: list[int]) -> int | None:
 def _measure(layout: Layout, positions: list[int], choice: Choice) -> int:
     if choice is not None:
         return layout.pick(choice)
-    measures = [i for i in positions if _MEASURE.fullmatch(key(layout.header[i]))] or positions
+    measures = [i for i in positions if _MEASURE.fullmatch(layout.keys[i])] or positions
     if len(measures) != 1:
         raise GenekbError(
             f"{layout.grid.name} has a row for each gene and sample, and its measure could be any "
@@ -164,35 +163,35 @@ def _pivot(
     layout: Layout, column: Choice, sample_column: int, measure: int, dtype: Precision
 ) -> pd.DataFrame:
     import numpy as np
+    import pandas as pd
 
     table = Table(layout)
-    genes: dict[str, int] = {}
-    samples: dict[str, int] = {}
-    cells: dict[tuple[int, int], list[float]] = {}
-    is_ct = bool(_CT.fullmatch(key(table.columns[measure])))
-    written = table.text(table.columns[measure])
-    names = zip(table.genes(column), table[table.columns[sample_column]], strict=True)
-    for row, value in enumerate(table.numbers(table.columns[measure])):
-        gene, sample = next(names)
-        if gene is None or sample is None:
-            raise GenekbError(f"{table.place(row)} lacks its gene or its sample. Fill it in.")
-        cell = genes.setdefault(gene, len(genes)), samples.setdefault(sample, len(samples))
-        if cell in cells and not is_ct:
-            raise GenekbError(
-                f"{table.place(row)} measures {gene} in {sample} a second time. "
-                "Average replicates, or give each a sample name of its own."
-            )
-        absent = math.inf if written[row] in words.UNDETERMINED else math.nan
-        cells.setdefault(cell, []).append(absent if value is None else value)
+    name, is_ct = table.columns[measure], bool(_CT.fullmatch(layout.keys[measure]))
+    wells = np.array(table.numbers(name), float)
+    written = table.text(name)
+    if not words.UNDETERMINED.isdisjoint(written):
+        wells[[cell in words.UNDETERMINED for cell in written]] = np.inf
+    rows, genes = pd.factorize(np.array(table.genes(column), object))
+    columns, samples = pd.factorize(np.array(table[table.columns[sample_column]], object))
+    if (is_unnamed := (rows < 0) | (columns < 0)).any():
+        place = table.place(int(is_unnamed.argmax()))
+        raise GenekbError(f"{place} lacks its gene or its sample. Fill it in.")
+    limits.CELLS.check(len(genes) * len(samples), table.name)
+    cells = pd.Series(wells, rows * len(samples) + columns)
+    is_repeat = cells.index.duplicated()
+    replicated = cells.index[is_repeat].nunique()
+    if replicated and not is_ct:
+        row = is_repeat.argmax()
+        raise GenekbError(
+            f"{table.place(int(row))} measures {genes[rows[row]]} in {samples[columns[row]]} a "
+            "second time. Average replicates, or give each a sample name of its own."
+        )
+    if replicated:  # the mean of the wells that have a Ct; undetermined only if none has
+        means = cells.where(np.isfinite).groupby(level=0).mean()
+        cells = means.fillna(cells.groupby(level=0).max())
     numbers = np.full((len(genes), len(samples)), np.nan, dtype)
-    numbers[tuple(zip(*cells, strict=True))] = list(map(_mean_of_wells, cells.values()))
+    numbers.put(cells.index, cells)
     frame = _frame(numbers, list(genes), list(samples))
     if is_ct:
-        frame.attrs.update(scale="ct", replicated=sum(len(wells) > 1 for wells in cells.values()))
+        frame.attrs.update(scale="ct", replicated=replicated)
     return frame
-
-
-def _mean_of_wells(wells: list[float]) -> float:
-    """Of the replicates that have a Ct; undetermined only if none has."""
-    found = [ct for ct in wells if math.isfinite(ct)] or [ct for ct in wells if math.isinf(ct)]
-    return sum(found) / len(found) if found else math.nan

@@ -1,7 +1,8 @@
 """Numbers as people write them. Whether 1,234 is about one or a thousand is never guessed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from genekb.errors import GenekbError
 from genekb.tables.words import MISSING
@@ -22,7 +23,7 @@ def _tidy(cell: str) -> str:
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_tidy(cell)))
+    return cell.isdecimal() or bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(_tidy(cell)))
 
 
 def _mark_shown(cell: str) -> str | None:
@@ -36,7 +37,12 @@ def _mark_shown(cell: str) -> str | None:
 def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     """The decimal mark of a table, from its numbers; None if they prove neither or both."""
     marked = {cell for cell in cells if "." in cell or "," in cell}
-    marks = {_mark_shown(_tidy(cell)) for cell in marked if is_number(cell)} - {None}
+    pointed = {cell for cell in marked if "," not in cell and cell.count(".") == 1}
+
+    def shown(cells: set[str]) -> Iterator[str]:
+        return filter(None, (_mark_shown(_tidy(cell)) for cell in cells if is_number(cell)))
+
+    marks = {*shown(marked - pointed), *islice(shown(pointed), 1)}  # those can only show a point
     if not marks and separator == ";" and not any("." in cell for cell in marked):
         return ","
     return marks.pop() if len(marks) == 1 else None

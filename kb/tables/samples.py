@@ -1,6 +1,7 @@
 """Sample sheets, lined up with the samples of a matrix."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
@@ -51,6 +52,7 @@ def _with_known_names(layout: Layout, samples: list[str]) -> Layout:
 def _loosely(name: str) -> str:
     """A name without what R and featureCounts do to it: X1.a for 1-a, a path to a BAM file."""
     name = re.sub(r"^.*[/\\](?=.*\.[bs]am$)|\.[bs]am$", "", name.strip())
+    name = unicodedata.normalize("NFC", name)  # macOS spells the accents of file names otherwise
     return re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", name)).casefold()
 
 

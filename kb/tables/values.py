@@ -80,11 +80,12 @@ class _Parser:
 
     def parse(self, block: Block) -> Values:
         """The quickest way that works: rows as they stand, cut into cells, or cell by cell."""
-        layout, first = self.layout, self.positions[0]
-        is_tail = len(self.positions) == len(layout.header) - first
+        layout, first, last = self.layout, self.positions[0], self.positions[-1]
+        is_one_run = len(self.positions) == last - first + 1
         # With one sample, a row that lacks it would pass for one whose cell is empty.
-        if is_tail and (len(self.positions) > 1 or block.has_width(first + 1)):
-            values = self._at_once(block.tail(first).texts, block.separator)
+        if is_one_run and (first < last or block.has_width(len(layout.header))):
+            numbers = block.tail(first).without_last(len(layout.header) - last - 1)
+            values = self._at_once(numbers.texts, block.separator)
             if values is not None:
                 return values
         whole = starmap(layout.fit_matrix, block.rows())

@@ -46,6 +46,7 @@ _LIST_WORDS = re.compile(
     r"\b(genes?|symbols?|lists?|signatures?|markers?|hits|essentials?|targets?|panel|degs"
     r"|candidates?|(up|down)(regulated)?|housekeep\w+|id|names?|identifiers?)\b"
 )
+_PUNCTUATION = re.compile(r"[\W_]+")
 
 ENSEMBL_GENE = re.compile(r"ENS[A-Z]*GR?\d{10}", re.IGNORECASE)
 HGNC_ID = re.compile(r"HGNC:\d+$", re.IGNORECASE)
@@ -68,7 +69,7 @@ LANDMARK = re.compile(
 
 def key(name: str) -> str:
     """A column name without its letter case and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return _PUNCTUATION.sub("", name.casefold())
 
 
 def is_symbol(cell: str) -> bool:

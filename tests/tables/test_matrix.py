@@ -134,3 +134,20 @@ def test_doubles_are_exact_across_blocks(save, monkeypatch, style):
     found = read_matrix(save(frame.to_csv(index_label="gene", na_rep="NA", **style)))
     np.testing.assert_array_equal(found, values)
     assert list(found.index) == list(frame.index)
+
+
+def test_replicate_wells_of_a_long_table(save):
+    wells = "A,TP53,20 A,TP53,22 A,TP53,Undet. A,MYC,Undet. A,MYC,NA B,MYC,NA B,MYC,NA"
+    text = "\n".join(["Sample,Target,Ct", *wells.split()])
+    found = read_matrix(save(text))
+    np.testing.assert_array_equal(found, [[21, np.nan], [np.inf, np.nan]])
+    assert found.attrs == {"scale": "ct", "replicated": 3}
+    with pytest.raises(GenekbError, match="line 3 measures TP53 in A a second time"):
+        read_matrix(save(text.replace("Ct", "count")))
+
+
+def test_annotation_at_the_right_does_not_hide_a_short_row(save):
+    text = "gene,A,B,note\nTP53,1,2.5,x y\nMYC,3,NA,z\n"
+    assert_same(read_matrix(save(text)), EXPECTED)
+    with pytest.raises(GenekbError, match="line 4 has 3 cells"):
+        read_matrix(save(text + "KRAS,1,2\n"))

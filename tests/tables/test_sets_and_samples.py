@@ -61,3 +61,8 @@ def test_sheets_that_do_not_match(save):
 def test_a_gmt_of_small_letters_is_known_by_its_links(save):
     text = "SET_A\tHTTP://X.ORG/A\tEgfr\tKras\nSET_B\tHTTP://X.ORG/B\tMyc\n"
     assert read_gene_sets(save(text)) == {"SET_A": ["Egfr", "Kras"], "SET_B": ["Myc"]}
+
+
+def test_accents_as_macos_spells_them(save):
+    sheet = read_samples(save("sample,arm\nZo\u00eb,case\n"), ["Zoe\u0308.bam"])
+    assert sheet["arm"] == ["case"]
