@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import Argument
+from typer import Argument, Context
 
 from genekb import api
 from genekb.answer import Answer
-from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli import options, present
 from genekb.warehouse import Relation
 
 if TYPE_CHECKING:
@@ -15,7 +14,10 @@ if TYPE_CHECKING:
 
 
 def detect(
-    file: Annotated[str, Argument(help="A matrix, table or list of genes; - reads a pipe.")],
+    context: Context,
+    genes: Annotated[
+        str, Argument(metavar="FILE", help="A matrix, table or list of genes; - reads a pipe.")
+    ],
     column: options.Column = None,
     sheet: options.Sheet = None,
     db: options.Db = None,
@@ -26,8 +28,7 @@ def detect(
 
     Example: `genekb detect counts.tsv`
     """
-    answer = api.detect.answer(file, column=column, sheet=sheet, db=db)
-    show(answer, format, output, lambda screen: _draw(screen, answer))
+    present.run(api.detect, context, _draw)
 
 
 def _draw(screen: "Screen", answer: Answer) -> None:

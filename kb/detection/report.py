@@ -8,6 +8,7 @@ from genekb.answer import Answer
 from genekb.detection.evidence import Clues, Evidence, NameSet, gather
 from genekb.detection.verdict import Outcome, Verdict, fits, judge, lacked, lean
 from genekb.errors import GenekbError
+from genekb.releases import gencode_of_ensembl
 from genekb.warehouse import Connection, Relation, load_columns
 
 
@@ -46,15 +47,15 @@ def _fit(release: Evidence, clues: Clues, verdict: Verdict) -> str:
         return "not assessed"
     if verdict.outcome == Outcome.NONE:
         return "no"
-    if not lean(release) or (fits(release, clues) and not _telling(release, verdict)):
+    if not lean(release) or (fits(release, clues) and not _telling(release, clues, verdict)):
         return "worse"
     return "too old" if lean(release) > 0 else "too new"
 
 
-def _telling(release: Evidence, verdict: Verdict) -> NameSet:
+def _telling(release: Evidence, clues: Clues, verdict: Verdict) -> NameSet:
     """The mismatches of a best release; of another, those that the best one matches."""
     if release in verdict.best or not verdict.best:
-        return release.mismatched
+        return _unmatched(release, clues)
     return (
         release.mismatched & verdict.best[0].matched
         or release.mismatched & ~verdict.best[0].mismatched
@@ -69,7 +70,7 @@ def _table(clues: Clues, verdict: Verdict) -> Relation:
             "fit": _fit(release, clues, verdict),
             "matched": release.matched.bit_count(),
             "mismatched": _unmatched(release, clues).bit_count(),
-            "examples": clues.examples(_telling(release, verdict)),
+            "examples": clues.examples(_telling(release, clues, verdict)),
         }
         for release in verdict.ranked
     ]
@@ -135,15 +136,25 @@ def _summary(clues: Clues, verdict: Verdict) -> list[str]:
         lines = [f"{named} fit equally: {top.release} matches {_matches(top, clues)}."]
     if gene_set := verdict.gene_set:
         lines.append(f"It has as many rows as {gene_set.name}, made from v{gene_set.number}.")
+    lines += _in_ensembl(verdict)
     if verdict.outcome == Outcome.FITS and (verdict.unloaded or verdict.may_be_later):
         others = [_spans(verdict.unloaded), "later releases" * verdict.may_be_later]
         lines.append(
             f"Not loaded, and may fit as well: {', and '.join(filter(None, others))}. "
             f"{_build_command(verdict)} loads them."
         )
-    rivals = [r for r in verdict.ranked if r not in verdict.best and _telling(r, verdict)]
+    rivals = [r for r in verdict.ranked if r not in verdict.best and _telling(r, clues, verdict)]
     against = [top] * (verdict.outcome == Outcome.NEAREST) + rivals[:1]
     return lines + [line for release in against if (line := _against(release, clues, verdict))]
+
+
+def _in_ensembl(verdict: Verdict) -> list[str]:
+    """What Ensembl calls the release, where the verdict leaves only one."""
+    fitting = [release.number for release in verdict.best if release.number]
+    numbers = fitting if verdict.outcome == Outcome.FITS else verdict.unloaded
+    same = [n for n in range(1, 1000) if [gencode_of_ensembl(n)] == numbers]
+    spans = [f"{a}–{b}" if a < b else a for a, b in _runs(same)]
+    return [f"GENCODE v{numbers[0]} is Ensembl {span}." for span in spans]
 
 
 def _range(verdict: Verdict) -> str:
@@ -167,7 +178,7 @@ def _none_fits(clues: Clues, verdict: Verdict) -> list[str]:
     if not top.matched:
         return [f"No loaded release fits: none has any of the {_kind(clues)}."]
     causes = (
-        "come from RefSeq, an array or another species, or were edited"
+        "come from RefSeq, an array or another species, predate these releases, or were edited"
         if (clues.names & ~clues.known).bit_count() > top.mismatched.bit_count()
         else "mix several releases"
     )
@@ -181,8 +192,8 @@ def _none_fits(clues: Clues, verdict: Verdict) -> list[str]:
 def _against(release: Evidence, clues: Clues, verdict: Verdict) -> str:
     """The genes that speak against a release."""
     reasons = []
-    if count := release.mismatched.bit_count():
-        shown = ", ".join(clues.examples(_telling(release, verdict)))
+    if count := _unmatched(release, clues).bit_count():
+        shown = ", ".join(clues.examples(_telling(release, clues, verdict)))
         reasons.append(f"{prose.count(count, 'mismatch', 'mismatches')} ({shown})")
     if lacked(release):
         reasons.append(f"the file lacks its {lacked(release):,} newest genes")

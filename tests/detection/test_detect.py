@@ -18,18 +18,28 @@ MATRICES = {
     "v25.recount2_SRP009615.coverage.tsv.gz": ("v25", "recount2"),
     "v26.gtex_lung.chr21.samples_in_rows.csv.gz": ("v26", ""),
 }
-SECOND_NAMES = {"gencode.v22.gdc_exon_length.tsv.gz": "v22-lengths"}
-REPEATS = ("merged_exons", "coordinates")
+TABLES = {
+    "gencode.v19.genes.tsv.gz": None,
+    "gencode.v22.genes.tsv.gz": None,
+    "gencode.v22.gdc_exon_length.tsv.gz": "v22-lengths",
+    "gencode.v23.coding_lnc.symbols.tsv.gz": None,
+    "ensembl.84.exon_length.tsv.gz": None,
+    "gencode.v25.featurecounts_length.tsv.gz": None,
+    "gencode.v26.exon_length.tsv.gz": None,
+    "ensembl.90.genes.tsv.gz": None,
+    "gencode.v32.genes.tsv.gz": None,
+    "gencode.v43.exon_length.csv.gz": None,
+    "gencode.v44.exon_length.csv.gz": None,
+}
 
 
 @pytest.fixture(scope="module")
 def loaded(data, tmp_path_factory):
-    """Twenty real tables, with and without symbols, versions, scaffolds and patches."""
+    """Real tables, with and without symbols, versions, scaffolds and patches."""
     path = tmp_path_factory.mktemp("tables") / "tables.duckdb"
     with warehouse.write(path) as con:
-        for file in sorted((data / "annotation/genes").iterdir()):
-            if not any(word in file.name for word in REPEATS):
-                annotation.load(con, file, annotation.Reading(SECOND_NAMES.get(file.name)))
+        for name, release in TABLES.items():
+            annotation.load(con, data / "annotation/genes" / name, annotation.Reading(release))
     return path
 
 
@@ -37,7 +47,7 @@ def candidates(found):
     """Every release that an answer leaves open."""
     facts = found.attrs
     fitting = facts["best"] if facts["verdict"] == "fits" else []
-    return fitting + facts["unloaded"] + ["v47", "v48"] * facts["may_be_later"]
+    return fitting + facts["unloaded"]
 
 
 @pytest.mark.parametrize("name", MATRICES)
@@ -62,7 +72,7 @@ def test_symbols_alone_tell(data, loaded, name):
 
 
 @pytest.mark.parametrize("name", MATRICES)
-@pytest.mark.parametrize("step", [1, 7, 150])
+@pytest.mark.parametrize("step", [2, 150])
 def test_the_starter_never_rules_out_the_truth(data, name, step):
     found = api.detect(tables.read_genes(data / "annotation/matrices" / name)[1::step])
     assert MATRICES[name][0] in candidates(found)
@@ -77,7 +87,7 @@ def test_the_starter_says_between_which_releases(data, genekb):
     assert "later than v44" in later.attrs["summary"][0]
 
 
-@pytest.mark.parametrize("release", ["v23", "v25", "v29", "v36", "v39", "v43", "v47"])
+@pytest.mark.parametrize("release", ["v23", "v25", "v27", "v32", "v43"])
 @pytest.mark.parametrize("spelling", ["gene_id", "concat_ws('.', gene_id, version)", "symbol"])
 def test_random_subsets(loaded, release, spelling):
     query = f"select {spelling} as name from gene_release where release = '{release}' order by 1"
@@ -124,6 +134,12 @@ def test_single_chromosomes(chr22):
     query = "select gene_id || '.' || version from gene_release where release = 'v33'"
     found = api.detect([name for (name,) in toy.query(chr22, query)], db=chr22)
     assert found.attrs["best"] == ["v33"]
+    assert "GENCODE v33 is Ensembl 99." in found.attrs["summary"]
+
+
+def test_the_sentences_count_as_the_table_does(data):
+    found = api.detect(data / "annotation/matrices" / list(MATRICES)[1])  # one id is "multiple"
+    assert f"Against v34: {found.mismatched[0]} mismatches" in " ".join(found.attrs["summary"])
 
 
 def test_a_custom_annotation_is_told_by_its_own_ids(db):

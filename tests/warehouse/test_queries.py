@@ -89,7 +89,8 @@ def test_formats_keep_values_and_text(tmp_path, genekb):
     )
     assert json.loads((tmp_path / "a.json").read_text()) == [typed]
     assert duckdb.read_parquet(str(tmp_path / "a.parquet")).fetchall() == [tuple(typed.values())]
-    cells = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    cells = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert cells[1] == ["=1+1", 1.5, "", "a,b", 'x,"y']
     assert b"<f>" not in zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
 
