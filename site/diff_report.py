@@ -3,43 +3,65 @@
 from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
 
-from genekb.annotation.diff import Diff
+from genekb.annotation.diff import KINDS, Diff
 from genekb.folders import FilePath
+from genekb.site import exon_changes
 from genekb.site.charts import Axis, Chart, Rule, bars, histogram
 from genekb.site.report import Block, Count, Section, Table, write_report
 
 _WORST = 12
-_HEADINGS = {"gained": "Neighbours gained", "lost": "Neighbours lost"}
+
+# The figures of a tally that open a list of genes, with the names of those lists.
+_TALLIED = {
+    "Changes that matter:": {
+        "major": "major",
+        "count_major": "count over 10%",
+        "length_major": "length over 10%",
+        "retired": "retired",
+        "retyped": "retyped",
+    },
+    "Changes of any size:": {
+        "count": "changed count",
+        "length": "changed length",
+        "overlap": "changed neighbours",
+        "added": "added",
+        "renamed": "renamed",
+    },
+}
+_RELABELLED = {
+    "placeholder_names": "placeholder name",
+    "biotype_names": "biotype name",
+    "chry_copies": "chrY copy id",
+}
 
 # A cell is empty, rather than "not assessed", where the question does not arise.
 _ROWS = """
 select
     coalesce(symbol, {unresolved}) as symbol,
     coalesce(gene_id, '') as gene_id,
-    concat_ws(
-        ', ',
-        case when is_major then 'major' end,
-        change,
-        case when relabelled is not null then 'relabelled' end
-    ) as change,
+    concat_ws(', ', case when is_major then 'major' end, change) as change,
     count_factor,
     fpkm_factor,
-    case when count_changed then coalesce(neighbour_symbol, neighbour_id, 'own exons') else '' end
-        as because_of,
+    case when count_changed
+        then coalesce(nullif(neighbour_symbol, symbol), neighbour_id, 'own exons') else ''
+    end as because_of,
     old_length,
     new_length,
-    gained_partners as gained,
-    lost_partners as lost,
+    case when overlap_changed is not null or presence != 'kept' then '' end as neighbours,
     concat_ws(
         '; ',
-        case when renamed or contains(relabelled, 'placeholder')
-            then 'was ' || coalesce(old_symbol, 'unnamed') end,
+        case when renamed or contains(relabelled, 'placeholder') then case
+            when new_symbol is null then 'now unnamed'
+            else 'was ' || coalesce(old_symbol, 'unnamed')
+        end end,
         case when old_biotype != new_biotype then 'was ' || old_biotype end,
         case when contains(relabelled, 'chrY') then 'chrY copy has a new id' end,
         'now ' || array_to_string(successor, ' and ')
     ) as detail,
     biotype,
-    presence
+    concat_ws(', ', {lists}) as listed_under,
+    presence != 'kept' as is_one_sided,
+    case when overlap_changed then [gained_partners, lost_partners] end as partners
 from diff
 where {wanted}
 order by priority
@@ -54,38 +76,42 @@ def write_diff_report(
         title=f"What changes from {diff.old.release} to {diff.new.release}",
         lead=summary,
         notes=notes,
-        sections=sections(diff, gene_table(diff, everything)),
+        sections=sections(diff, gene_table(diff, everything), list(exon_changes.figures(diff))),
         footer=[_source(side) for side in (diff.old, diff.new)],
     )
 
 
-def sections(diff: Diff, genes: Table) -> list[Section]:
-    return [
+def sections(diff: Diff, genes: Table, exons: Sequence[Chart] = ()) -> list[Section]:
+    drawn = (
+        "The worst genes, from 5′ to 3′, with introns not to scale. Unshared bases are exonic "
+        "bases that no other gene claims, under each way of counting."
+    )
+    parts = [
         Section("", list(_counts(diff.tally))),
-        *([Section("Size of the changes", charts)] if (charts := list(_charts(diff))) else []),
+        Section("Size of the changes", list(_charts(diff))),
+        Section("The exons behind them", [drawn, *exons] if exons else []),
         Section("Genes, the worst first", [genes]),
         Section("How to read this", _guide(diff)),
     ]
+    return [section for section in parts if section.blocks]
 
 
-def _counts(tally: SimpleNamespace) -> Iterator[Count]:
-    yield Count("major changes", tally.major, "major", tone="alert" if tally.major else None)
-    labels = {
-        "count": "changed count",
-        "length": "changed length",
-        "overlap": "changed neighbours",
-        "retired": "retired",
-        "added": "added",
-        "renamed": "renamed",
-        "retyped": "retyped",
-        "relabelled": "relabelled",
-    }
-    for kind, label in labels.items():
-        is_assessed = getattr(tally, f"{kind}_assessed", True)
-        yield Count(label, getattr(tally, kind) if is_assessed else None, category=kind)
+def _counts(tally: SimpleNamespace) -> Iterator[Block]:
+    for heading, lists in _TALLIED.items():
+        yield heading
+        for kind, name in lists.items():
+            is_assessed = getattr(tally, f"{kind.removesuffix('_major')}_assessed", True)
+            genes = getattr(tally, kind) if is_assessed else None
+            yield Count(name, genes, name, tone="alert" if kind == "major" and genes else None)
+    if tally.relabelled:
+        yield "Only relabelled, which is no change:"
+    for kind, name in _RELABELLED.items():
+        if genes := getattr(tally, kind):
+            yield Count(name, genes, name)
 
 
 def _charts(diff: Diff) -> Iterator[Chart]:
+    # A log axis has no place for a gene that loses every read, or had none: the table lists those.
     moved = diff.con.sql("""
         select coalesce(symbol, gene_id), fpkm_factor from diff
         where (length_changed or count_changed) and fpkm_factor > 0 and isfinite(fpkm_factor)
@@ -94,15 +120,15 @@ def _charts(diff: Diff) -> Iterator[Chart]:
     if not moved:
         return
     axis = Axis(_fpkm_heading(diff), log=True)
-    names, factors = zip(*moved, strict=True)
-    # A log axis has no place for a gene that loses every read, or had none: the table lists those.
-    yield bars(names[:_WORST], factors[:_WORST], title="The largest finite changes", x=axis)
+    names, factors = zip(*sorted(moved[:_WORST], key=lambda gene: gene[1]), strict=True)
+    title = "The worst genes" + " (but for ×0 and ×∞)" * bool(diff.tally.count_assessed)
+    yield bars(names, factors, title=title, x=axis)
     if len(moved) > _WORST:
         yield histogram(
-            factors,
+            [factor for _, factor in moved],
             title="All genes that changed length or count",
             x=axis,
-            y=Axis("Genes", log=len(moved) > 1000),
+            y=Axis("Genes", log=len(moved) > 100),
             rules=[Rule(x=1)],
         )
 
@@ -113,35 +139,38 @@ def _fpkm_heading(diff: Diff) -> str:
 
 def gene_table(diff: Diff, everything: bool) -> Table:
     wanted = "true" if everything or diff.is_panel else "is_changed or relabelled is not null"
-    listed = diff.con.sql(
-        _ROWS.format(unresolved="input" if diff.is_panel else "''", wanted=wanted)
+    lists = ", ".join(
+        f"case when {KINDS[kind]} then '{name}' end"
+        for group in (*_TALLIED.values(), _RELABELLED)
+        for kind, name in group.items()
     )
-    name_of = diff.partner_names
+    unresolved = "input" if diff.is_panel else "''"
+    listed = diff.con.sql(_ROWS.format(unresolved=unresolved, lists=lists, wanted=wanted))
+    # A column of nothing but "not assessed" says no more than the opening sentences.
+    if not diff.tally.count_assessed:
+        listed = listed.select("* exclude (count_factor, because_of)")
+    if not diff.tally.overlap_assessed:
+        listed = listed.select("* exclude (neighbours)")
+    columns = listed.columns[:-2]
     rows = []
-    for (
-        symbol,
-        gene_id,
-        change,
-        *figures,
-        gained,
-        lost,
-        detail,
-        biotype,
-        presence,
-    ) in listed.fetchall():
-        partners = [genes and [name_of[gene] for gene in genes] for genes in (gained, lost)]
-        measures = [*figures, *partners]
-        if presence in ("added", "retired"):
-            measures = ["" if measure is None else measure for measure in measures]
-        rows.append([symbol, gene_id, change, *measures, detail, biotype])
+    for *cells, is_one_sided, partners in listed.fetchall():
+        if partners:
+            cells[columns.index("neighbours")] = _neighbours(diff, cells[0], *partners)
+        rows.append(["" if cell is None else cell for cell in cells] if is_one_sided else cells)
     return Table(
-        listed.columns[:-1],
+        columns,
         rows,
         name=f"changes-{diff.old.release}-{diff.new.release}",
-        category="change",
+        category="listed_under",
         styles={"count_factor": "factor", "fpkm_factor": "factor"},
-        headings={**_HEADINGS, "fpkm_factor": _fpkm_heading(diff)},
+        hides_last=True,
+        headings={"fpkm_factor": _fpkm_heading(diff)},
     )
+
+
+def _neighbours(diff: Diff, symbol: str, gained: list[str], lost: list[str]) -> str:
+    moves = {"gained": diff.called(gained, symbol), "lost": diff.called(lost, symbol)}
+    return "; ".join(f"{move} {', '.join(names)}" for move, names in moves.items() if names)
 
 
 def _guide(diff: Diff) -> list[Block]:
@@ -159,9 +188,8 @@ def _guide(diff: Diff) -> list[Block]:
         "and STAR discard reads there, so a new neighbour lowers the count.",
         "A change is major if the length, count or FPKM moved by over 10%, or the gene was retired "
         "or retyped; with no forecast, also if a neighbour that came or went covers over 10% of "
-        "it. Relabelling, such as one "
-        "placeholder name giving way to another, is not change. “Not assessed” means that the "
-        "loaded data cannot tell, never that the gene is fine.",
+        "it. Relabelling, such as one placeholder name giving way to another, is not change. “Not "
+        "assessed” means that the loaded data cannot tell, never that the gene is fine.",
     ]
 
 

@@ -37,6 +37,7 @@ class Table:
         name: Names the saved CSV file, and lets a `Count` choose among several tables.
         category: A column to filter by. A cell may hold several categories, as a list or as
             text such as "length, overlap".
+        hides_last: Leaves the last column to the filters and the saved file.
         styles: How to write a column's numbers. Columns ending in `_id` are plain by default.
         headings: Headings for columns whose names do not read well in words.
         links: For some columns, the address that each row's cell leads to, or None.
@@ -49,6 +50,7 @@ class Table:
     styles: Mapping[str, Style] = field(default_factory=dict)
     headings: Mapping[str, str] = field(default_factory=dict)
     links: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    hides_last: bool = False
 
     def __post_init__(self) -> None:
         if self.category is not None and self.category not in self.columns:

@@ -11,40 +11,37 @@ from genekb.errors import GenekbError
 from genekb.releases import Counting
 from genekb.warehouse import Connection, Relation, records, scalar
 
-_TALLY = """
-select
-    count(*) as genes,
-    count(*) filter (presence = 'kept') as kept,
-    count(*) filter (presence = 'added') as added,
-    count(*) filter (presence = 'retired') as retired,
-    count(*) filter (presence is null) as uncovered,
-    count(*) filter (is_changed) as changed,
-    count(*) filter (is_major) as major,
-    count(length_changed) as length_assessed,
-    count(*) filter (length_changed) as length,
-    count(*) filter (length_changed and is_far) as length_major,
-    count(overlap_changed) as overlap_assessed,
-    count(*) filter (overlap_changed) as overlap,
-    count(count_changed) as count_assessed,
-    count(*) filter (count_changed) as count,
-    count(*) filter (count_changed and is_recounted) as count_major,
-    count(neighbour_id) filter (count_changed and is_recounted) as count_by_neighbour,
-    count(renamed) as renamed_assessed,
-    count(*) filter (renamed) as renamed,
-    count(retyped) as retyped_assessed,
-    count(*) filter (retyped) as retyped,
-    count(relabelled) as relabelled,
-    count(*) filter (contains(relabelled, 'placeholder')) as placeholder_names,
-    count(*) filter (contains(relabelled, 'biotype')) as biotype_names,
-    count(*) filter (contains(relabelled, 'chrY')) as chry_copies
-from (
-    select
-        *,
-        store.length_moved(old_length, new_length, store.major_share()) as is_far,
-        store.factor_moved(count_factor, store.major_share()) as is_recounted
-    from rows
-)
-"""
+_RECOUNTED = "count_changed and store.factor_moved(count_factor, store.major_share())"
+# The genes that a tally counts under each name, as a condition on a row of the diff.
+KINDS = {
+    "genes": "true",
+    "kept": "presence = 'kept'",
+    "added": "presence = 'added'",
+    "retired": "presence = 'retired'",
+    "uncovered": "presence is null and gene_id is not null",
+    "changed": "is_changed",
+    "major": "is_major",
+    "length_assessed": "length_changed is not null",
+    "length": "length_changed",
+    "length_major": (
+        "length_changed and store.length_moved(old_length, new_length, store.major_share())"
+    ),
+    "overlap_assessed": "overlap_changed is not null",
+    "overlap": "overlap_changed",
+    "count_assessed": "count_changed is not null",
+    "count": "count_changed",
+    "count_major": _RECOUNTED,
+    "count_by_neighbour": f"{_RECOUNTED} and neighbour_id is not null",
+    "renamed_assessed": "renamed is not null",
+    "renamed": "renamed",
+    "retyped_assessed": "retyped is not null",
+    "retyped": "retyped",
+    "relabelled": "relabelled is not null",
+    "placeholder_names": "contains(relabelled, 'placeholder')",
+    "biotype_names": "contains(relabelled, 'biotype')",
+    "chry_copies": "contains(relabelled, 'chrY')",
+}
+_TALLY = ", ".join(f"count(*) filter ({rule}) as {kind}" for kind, rule in KINDS.items())
 
 _PANEL_KEYS = (
     "(select coalesce(list(gene_key), []) from store.gene semi join resolved using (gene_id))"
@@ -84,6 +81,11 @@ class Diff:
             f"select * exclude (priority) from diff where {wanted} order by priority"
         )
 
+    def called(self, partners: Sequence[str], symbol: str | None) -> list[str]:
+        """The names of a gene's partners. One that bears the gene's own symbol goes by its id."""
+        name_of = self.partner_names
+        return [gene if name_of[gene] == symbol else name_of[gene] for gene in partners]
+
     @cached_property
     def partner_names(self) -> dict[str, str]:
         """What to call each gained or lost partner, and each successor, for a reader."""
@@ -120,7 +122,7 @@ def compare(
     con.execute(f"create or replace temp table diff as {query}", parameters)
     successors.add_column(con, old_release, new_release)
     tally, coding = (
-        records(con.sql(f"with rows as (from diff where {wanted}) {_TALLY}"))[0]
+        records(con.sql(f"select {_TALLY} from diff where {wanted}"))[0]
         for wanted in ("true", "biotype = 'protein_coding'")
     )
     if old.has_ensembl_ids != new.has_ensembl_ids and not tally.kept and panel is None:

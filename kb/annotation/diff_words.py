@@ -51,7 +51,7 @@ def notes(diff: Diff) -> list[str]:
     if diff.tally.uncovered:
         found.append(
             f"Not assessed: {prose.count(diff.tally.uncovered, 'gene')} outside what both cover "
-            "(by chromosome or kind of gene), which are neither added nor retired."
+            "(by chromosome or kind of gene), and so neither added nor retired."
         )
     if starters := [side.release for side in (diff.old, diff.new) if side.provider == "starter"]:
         numbers = ",".join(release.lstrip("v") for release in dict.fromkeys(starters))
@@ -82,7 +82,8 @@ def cause(gene: SimpleNamespace) -> str:
     """What moves the count of a row of the diff."""
     if not gene.count_changed:
         return ""
-    return str(gene.neighbour_symbol or gene.neighbour_id or "own exons")
+    name = gene.neighbour_symbol if gene.neighbour_symbol != gene.symbol else None
+    return str(name or gene.neighbour_id or "own exons")
 
 
 def mismatches(old: SimpleNamespace, new: SimpleNamespace) -> Iterator[str]:

@@ -22,10 +22,12 @@ CONDITIONS = {
 }
 
 
-def conditions(typed: str | Iterable[str]) -> list[str]:
+def conditions(typed: str | Iterable[str] | None) -> list[str]:
     """Check the names before any work is done."""
-    text = typed if isinstance(typed, str) else ",".join(typed)
-    named = [name.strip().lower() for name in text.split(",") if name.strip()]
+    given = [typed] if isinstance(typed, str) else list(typed or ())
+    named = [name for text in given for name in text.replace(",", " ").lower().split()]
+    if given and not named:  # as from a pipeline's unset variable, which must not pass for a check
+        raise GenekbError(f"--fail-on needs at least one of {', '.join(CONDITIONS)}.")
     if unknown := [name for name in named if name not in CONDITIONS]:
         raise GenekbError(f"--fail-on takes {', '.join(CONDITIONS)}, not {prose.series(unknown)}.")
     return named

@@ -11,6 +11,7 @@ from genekb.cli import options, present
 from genekb.warehouse import records
 
 if TYPE_CHECKING:
+    from genekb.annotation.diff import Diff
     from genekb.api.changes import Changes
     from genekb.cli.screen import Screen
 
@@ -53,34 +54,34 @@ def _draw(screen: "Screen", answer: "Changes", everything: bool) -> None:
 
     found = answer.diff
     rows = found.rows(everything)
-    name_of = found.partner_names
     most = MOST_ROWS if found.is_panel or everything else _WORST
     columns = ["symbol", "gene_id", "change", "old length", "new length"]
     if found.tally.count_assessed:
         columns += ["count ×", "FPKM ×", "because of", "neighbours"]
     else:
         columns += ["FPKM × at equal counts", *["neighbours"] * bool(found.tally.overlap_assessed)]
-    cells = (_cells(row, name_of) for row in records(rows.limit(most)))
+    cells = (_cells(row, found) for row in records(rows.limit(most)))
     screen.say(*answer.summary)
     screen.table(columns, ([row.get(column, "") for column in columns] for row in cells))
     if (hidden := len(rows) - most) > 0:
         screen.say(f"… and {hidden:,} more. --html FILE or -o FILE gives them all.", style="dim")
 
 
-def _cells(row: SimpleNamespace, name_of: dict[str, str]) -> dict[str, object]:
+def _cells(row: SimpleNamespace, found: "Diff") -> dict[str, object]:
+    renamed = f"was {row.old_symbol or 'unnamed'}" if row.new_symbol else "now unnamed"
     cells = {
         "symbol": row.symbol or (row.gene_id is None and row.input) or "",
         "gene_id": row.gene_id or "",
-        "change": row.change.replace("renamed", f"was {row.old_symbol or 'unnamed'}"),
+        "change": row.change.replace("renamed", renamed),
     }
     if row.successor:
-        cells["change"] += f", now {' and '.join(name_of[gene] for gene in row.successor)}"
+        cells["change"] += f", now {' and '.join(found.called(row.successor, row.symbol))}"
     if row.presence != "kept":
         return cells | {"old length": row.old_length or "", "new length": row.new_length or ""}
     neighbours = None
     if row.overlap_changed is not None:
-        neighbours = [f"+{name_of[gene]}" for gene in row.gained_partners]
-        neighbours += [f"−{name_of[gene]}" for gene in row.lost_partners]
+        neighbours = [f"+{name}" for name in found.called(row.gained_partners, row.symbol)]
+        neighbours += [f"−{name}" for name in found.called(row.lost_partners, row.symbol)]
     return cells | {
         "old length": row.old_length,
         "new length": row.new_length,

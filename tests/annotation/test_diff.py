@@ -139,14 +139,13 @@ def test_a_gene_on_a_patch_is_outside_the_other_flavour(db):
     assert "outside the other flavour" in changes.attrs["summary"][0]
 
 
-@pytest.mark.parametrize(
-    ("counting", "gained"),
-    [("stranded", ["G2"]), ("unstranded", ["G2", "G3"]), ("gene-body", ["G2", "G3", "G4"])],
-)
-def test_counting_modes(db, counting, gained):
+def test_counting_modes(db):
     old = ["G1 chr1 + 100-199,500-599"]
-    new = [*old, "G2 chr1 + 190-210", "G3 chr1 - 590-610", "G4 chr1 + 300-310"]
-    assert list(changes_of(db, old, new, counting=counting).gained_partners["G1"]) == gained
+    changes_of(db, old, [*old, "G2 chr1 + 190-210", "G3 chr1 - 590-610", "G4 chr1 + 300-310"])
+    gained = {"stranded": ["G2"], "unstranded": ["G2", "G3"], "gene-body": ["G2", "G3", "G4"]}
+    for counting, partners in gained.items():
+        changes = api.diff(30, 31, genes=["G1"], counting=counting, db=db)
+        assert list(changes.gained_partners[0]) == partners
 
 
 def test_resource_names_choose_the_release_and_the_counting(db, genekb):
@@ -170,6 +169,14 @@ def test_a_panel_gets_a_row_for_each_name():
     assert "TP53 = ENSG00000141510.18" in " ".join(changes.attrs["notes"])
 
 
+@pytest.fixture(scope="module")
+def nudged(tmp_path_factory):
+    db = tmp_path_factory.mktemp("nudged") / "kb.duckdb"
+    toy.load(db, "v30", "G1 chr1 + 1-9", "G2 chr1 + 101-200", "G3 chr1 + 301-400")
+    toy.load(db, "v31", "G1 chr1 + 1-9", "G2 chr1 + 101-205")
+    return db
+
+
 @pytest.mark.parametrize(
     ("gene", "options", "code"),
     [
@@ -181,16 +188,22 @@ def test_a_panel_gets_a_row_for_each_name():
         ("G3", ["retired"], 1),
         ("NOSUCH", ["length"], 1),
         ("G1", ["lenght"], 2),
+        ("G2", [""], 2),
     ],
 )
-def test_fail_on_guards_a_panel(db, tmp_path, genekb, gene, options, code):
-    old = ["G1 chr1 + 1-9", "G2 chr1 + 101-200", "G3 chr1 + 301-400"]
-    changes_of(db, old, ["G1 chr1 + 1-9", "G2 chr1 + 101-205"])
+def test_fail_on_guards_a_panel(nudged, tmp_path, genekb, gene, options, code):
     (tmp_path / "panel.txt").write_text(f"{gene}\n")
     run = genekb(
-        "diff", 30, 31, "--db", db, "--genes", tmp_path / "panel.txt", "--fail-on", *options
+        "diff", 30, 31, "--db", nudged, "--genes", tmp_path / "panel.txt", "--fail-on", *options
     )
     assert run.code == code
+
+
+def test_an_unknown_name_is_not_said_to_lie_outside_the_releases(nudged):
+    notes = api.diff(30, 31, genes=["G1", "NOSUCH"], db=nudged).attrs["notes"]
+    assert [note for note in notes if note.startswith("Not")] == [
+        "Not in any loaded release: NOSUCH."
+    ]
 
 
 def test_a_guard_that_cannot_be_checked_fails():

@@ -1,0 +1,133 @@
+"""The exons of a diff's worst genes under both releases, to show why their figures move."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from types import SimpleNamespace
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from genekb.annotation.diff import Diff
+from genekb.releases import Counting
+from genekb.site.charts import Chart
+from genekb.site.charts.exons import ExonAxis, Run, bases, common, union, without
+from genekb.site.environment import environment
+from genekb.warehouse import records
+
+_WORST, _WORST_OF_PANEL = 6, 24
+
+# A panel's gene may have lost its reads to a neighbour before the old release, so it is drawn too.
+_DRAWN = """
+create or replace temp table drawn as
+select gene_key, diff.*, isinf(count_factor) as had_no_count
+from diff join store.gene using (gene_id)
+where count_factor is not null and (
+    count_changed or length_changed or $is_panel and gene_key in (
+        select gene_key from store.overlap
+        where release = $new and store.shared_bases(overlap, $counting) > 0
+    )
+)
+qualify priority = min(priority) over (partition by gene_key)
+order by priority
+limit $most
+"""
+
+# Each drawn gene, and each gene whose span meets it, in both releases.
+_OUTLINES = """
+with link as materialized (
+    select release, gene_key, partner_key, overlap as shared
+    from store.overlap semi join drawn using (gene_key)
+),
+
+arrival as (
+    select gene_key, partner_key, arg_min(release, recency) as since
+    from link join store.ordered_release using (release)
+    where in_history and store.shared_bases(shared, $counting) > 0
+    group by all
+    having min(recency) > (
+        select min(recency) from store.ordered_release join store.mapped_release using (release)
+        where in_history
+    )
+),
+
+outlined as (
+    select release, gene_key, partner_key, shared.same_strand
+    from link where release in ($old, $new)
+    union all
+    select unnest([$old, $new]), gene_key, gene_key, true from drawn
+)
+
+select
+    outlined.*,
+    partner.gene_id,
+    partner.symbol,
+    partner.biotype,
+    since,
+    count(distinct (footprint.chrom, strand)) as places,
+    min(strand) as strand,
+    list((first_base, last_base) order by first_base) as exons
+from outlined
+left join arrival using (gene_key, partner_key)
+join store.footprint on footprint.release = outlined.release and footprint.gene_key = partner_key
+join store.latest_gene as partner on partner.gene_key = partner_key
+group by all
+order by partner.gene_id
+"""
+
+
+class _Drawing(NamedTuple):
+    """A gene in one release. `unshared` counts the exonic bases that each mode leaves to it."""
+
+    release: str
+    picture: Markup
+    length: int
+    partners: list[SimpleNamespace]
+    unshared: dict[Counting, int]
+
+
+def figures(diff: Diff) -> Iterator[Chart]:
+    """None without a count forecast, which shows that the two releases' coordinates compare."""
+    if not diff.tally.count_assessed:
+        return
+    move = {"new": diff.new.release, "counting": diff.counting.value}
+    most = _WORST_OF_PANEL if diff.is_panel else _WORST
+    diff.con.execute(_DRAWN, move | {"is_panel": diff.is_panel, "most": most})
+    outlines = defaultdict(list)
+    for outline in records(diff.con.sql(_OUTLINES, params=move | {"old": diff.old.release})):
+        outlines[outline.gene_key, outline.release].append(outline)
+    template = environment().get_template("_exon_change.html")
+    for gene in records(diff.con.sql("from drawn order by priority")):
+        sides = [outlines[gene.gene_key, side.release] for side in (diff.old, diff.new)]
+        if drawings := list(_drawings(gene.gene_key, sides, diff.counting)):
+            yield Chart(template.render(gene=gene, drawings=drawings))
+
+
+def _drawings(
+    gene_key: int, sides: list[list[SimpleNamespace]], counting: Counting
+) -> Iterator[_Drawing]:
+    forms = [gene for side in sides for gene in side if gene.partner_key == gene_key]
+    if [form.places for form in forms] != [1, 1]:
+        return  # A gene in two places has no one picture, and a site's database has no exons.
+    old, new = forms
+    axis = ExonAxis([*old.exons, *new.exons], new.strand)
+    changes = [(without(old.exons, new.exons), ()), ((), without(new.exons, old.exons))]
+    for own, side, (lost, gained) in zip(forms, sides, changes, strict=True):
+        others = [gene for gene in side if gene is not own]
+        shared = {mode: _shared(own, others, mode) for mode in Counting}
+        yield _Drawing(
+            own.release,
+            axis.draw(own.exons, gained, lost, shared[counting]),
+            bases(own.exons),
+            [gene for gene in others if _shared(own, [gene], counting)],
+            {mode: bases(own.exons) - bases(runs) for mode, runs in shared.items()},
+        )
+
+
+def _shared(own: SimpleNamespace, others: list[SimpleNamespace], counting: Counting) -> list[Run]:
+    """The gene's exonic bases that a counter also gives to these others."""
+    if counting == Counting.GENE_BODY:
+        claims = [(gene.exons[0][0], gene.exons[-1][1]) for gene in others]
+    else:
+        seen = (gene for gene in others if gene.same_strand or counting != Counting.STRANDED)
+        claims = [run for gene in seen for run in gene.exons]
+    return common(own.exons, union(claims))
