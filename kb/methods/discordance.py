@@ -3,9 +3,10 @@
 Zhang et al. 2021, doi:10.1093/bib/bbaa081. Only samples scored under every version are compared.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,12 @@ def flipped_pairs(versions: Mapping[str, pd.DataFrame], pairs: Pairs) -> pd.Data
     votes = [first_above_second(matrix[samples], pairs) for matrix in versions.values()]
     index = pd.MultiIndex.from_tuples(pairs, names=["first", "second"])
     return pd.DataFrame(np.ptp(votes, axis=0), index, samples).astype("boolean")
+
+
+def flips_by_sample(flips: pd.DataFrame, written: Sequence[str]) -> pd.Series:
+    """The pairs that flip in each sample, as text. `written` names the rows of `flipped_pairs`."""
+    cells = flips.to_numpy(bool, na_value=False)
+    return pd.Series([", ".join(compress(written, sample)) for sample in cells.T], flips.columns)
 
 
 def shared_samples(samples: Mapping[str, pd.Index]) -> pd.Index:

@@ -11,8 +11,8 @@ from genekb import prose
 from genekb.errors import GenekbError
 from genekb.methods.discordance import shared_samples
 from genekb.methods.expression_frame import expression_matrix
-from genekb.methods.negative_binomial import negative_binomial_test
 
+_FDR = 0.05
 _FOLDS = (1, 2, 5)
 
 
@@ -27,11 +27,12 @@ class GenomeEffect:
 
     genes: pd.DataFrame
     samples: pd.DataFrame
-    dispersion: float
 
 
-def genome_effect(old: pd.DataFrame, new: pd.DataFrame, fdr: float = 0.05) -> GenomeEffect:
+def genome_effect(old: pd.DataFrame, new: pd.DataFrame) -> GenomeEffect:
     """Test two quantifications of the same samples as two unpaired groups of raw counts."""
+    from genekb.methods.negative_binomial import negative_binomial_test  # only counts need scipy
+
     samples = shared_samples({"old": old.columns, "new": new.columns})
     genes = old.index.intersection(new.index)
     if genes.empty:
@@ -45,7 +46,7 @@ def genome_effect(old: pd.DataFrame, new: pd.DataFrame, fdr: float = 0.05) -> Ge
     first, second = (pd.DataFrame(np.log2(y + 1.0), columns=samples) for y in (before, after))
     moved = {f"over_{fold}": ((second - first).abs() > fold).sum() for fold in _FOLDS}
     by_sample = pd.DataFrame({"r": first.corrwith(second), **moved})
-    return GenomeEffect(table.assign(affected=test.fdr < fdr), by_sample, test.dispersion)
+    return GenomeEffect(table.assign(affected=test.fdr < _FDR), by_sample)
 
 
 def affected_genes(effects: Iterable[GenomeEffect]) -> pd.Index:

@@ -14,15 +14,11 @@ from genekb.methods.risk_sets import follow_up, require_events
 
 @dataclass(frozen=True)
 class LogRank:
-    """`groups` has the columns group, patients, observed and expected (events).
-
-    With fewer than two groups at risk at any event, `df` is 0 and the test is missing.
-    """
+    """With fewer than two groups at risk at any event, `df` is 0 and the test is missing."""
 
     chi_square: float
     df: int
     p: float
-    groups: pd.DataFrame
 
 
 def log_rank(time: ArrayLike, event: ArrayLike, group: ArrayLike) -> LogRank:
@@ -42,14 +38,6 @@ def log_rank(time: ArrayLike, event: ArrayLike, group: ArrayLike) -> LogRank:
     compared = np.flatnonzero(variance.diagonal() > 1e-12)[1:]
     excess, df = (observed - expected)[compared], len(compared)
     chi_square = excess @ np.linalg.solve(variance[np.ix_(compared, compared)], excess)
-    groups = pd.DataFrame(
-        {
-            "group": labels,
-            "patients": np.bincount(codes),
-            "observed": observed,
-            "expected": expected,
-        }
-    )
     if not df:
-        return LogRank(np.nan, 0, np.nan, groups)
-    return LogRank(float(chi_square), df, float(chdtrc(df, chi_square)), groups)
+        return LogRank(np.nan, 0, np.nan)
+    return LogRank(float(chi_square), df, float(chdtrc(df, chi_square)))

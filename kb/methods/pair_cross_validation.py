@@ -19,7 +19,7 @@ from genekb.methods.survival_roc import horizon_problem
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """`c_index` is of the high and low classes, like the training fit; `votes_c_index` of votes.
+    """`c_index` is of the high and low classes, like the training fit.
 
     Patients are compared only within their fold, since each fold has its own signature. A fold
     that finds none ties all its patients, and so counts as 0.5 rather than being left out.
@@ -28,7 +28,6 @@ class CrossValidation:
     """
 
     c_index: float
-    votes_c_index: float
     folds: pd.DataFrame
     patients: pd.DataFrame
 
@@ -44,7 +43,7 @@ def cross_validate(
     if problem := horizon_problem(training.times, training.events, recipe.horizon):
         raise GenekbError(problem)
     fold_of = _assign_folds(training, folds, seed)
-    rows, calls, by_class, by_votes = [], [], [], []
+    rows, calls, by_class = [], [], []
     for fold in range(1, folds + 1):
         on_fold(fold)
         held_out = training.among(fold_of == fold)
@@ -55,13 +54,11 @@ def cross_validate(
             for column in ("high_risk", "score")
         )
         by_class.append(classes)
-        by_votes.append(votes)
         events = held_out.events.sum()
         rows.append((fold, len(called), events, pairs, classes.c_index, votes.c_index, reason))
     columns = ["fold", "patients", "events", "pairs", "c_index", "votes_c_index", "reason"]
     return CrossValidation(
-        _pooled(by_class),
-        _pooled(by_votes),
+        Concordance(*map(sum, zip(*by_class, strict=True))).c_index,
         pd.DataFrame(rows, columns=columns),
         pd.concat(calls).reindex(training.samples)[["fold", "score", "high_risk"]],
     )
@@ -93,7 +90,3 @@ def _assign_folds(training: Training, folds: int, seed: int) -> NDArray[np.intp]
     shuffled = np.empty(len(training.samples), np.intp)
     shuffled[training.samples.argsort()] = np.random.default_rng(seed).permutation(len(shuffled))
     return np.lexsort((shuffled, training.cohorts, training.events)).argsort() % folds + 1
-
-
-def _pooled(counts: list[Concordance]) -> float:
-    return Concordance(*map(sum, zip(*counts, strict=True))).c_index

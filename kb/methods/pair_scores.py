@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from genekb.errors import GenekbError
 from genekb.methods.blocks import Floats
 from genekb.methods.signature_scores import gene_values, weighted_sum
 
@@ -28,6 +29,8 @@ def weighted_pairs(expression: pd.DataFrame, pairs: Pairs, weights: ArrayLike) -
     votes = first_above_second(expression, pairs)
     scores = weighted_sum(votes, weights, (0, 1), expression.columns)
     logged = ["score", "lowest", "highest"]
+    if scores["highest"].max() > np.log(np.finfo(float).max):
+        raise GenekbError("The score overflows. Give each pair's weight as a log hazard ratio.")
     scores[logged] = np.exp(scores[logged])
     return scores
 

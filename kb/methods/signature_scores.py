@@ -1,7 +1,7 @@
 """What every signature model shares: finding its genes, and adding up terms that may be missing.
 
-Each model returns a row for each sample: `score`, which is missing if any gene is; `lowest` and
-`highest`, between which it lies whatever the missing genes hold; and `missing_terms`.
+Each model returns a row for each sample: `score`, which is missing if any gene is, and `lowest`
+and `highest`, between which it lies whatever the missing genes hold.
 """
 
 from collections.abc import Iterable
@@ -46,6 +46,6 @@ def weighted_sum(
     )
     score = np.where(missing.any(axis=0), np.nan, lowest)
     return pd.DataFrame(
-        {"score": score, "lowest": lowest, "highest": highest, "missing_terms": missing.sum(0)},
+        {"score": score, "lowest": lowest, "highest": highest},
         index=samples.rename("sample"),
     )

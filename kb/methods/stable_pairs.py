@@ -35,7 +35,6 @@ class PairConcordance:
     """
 
     genes: int
-    left_out_genes: int
     stable_pairs: int
     quartiles: pd.DataFrame
     concordance: pd.DataFrame
@@ -84,7 +83,6 @@ def pair_concordance(
     ]
     return PairConcordance(
         len(genes),
-        len(baseline) - len(genes),
         int(pairs.sum()),
         pd.DataFrame({"quartile": names, "pairs": pairs}).assign(
             lowest=gaps.min(), highest=gaps.max()

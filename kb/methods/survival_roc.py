@@ -25,7 +25,6 @@ class SurvivalRoc:
     curve: pd.DataFrame
     auc: float
     best_cut: float
-    span: float
 
 
 def survival_roc(
@@ -51,7 +50,6 @@ def survival_roc(
         pd.DataFrame({"cut": cuts, "true_positive": true, "false_positive": false}),
         auc=float(-np.trapezoid(true, false)),
         best_cut=float(cuts[np.argmin((false**2 + (1 - true) ** 2).round(12))]),
-        span=span,
     )
 
 

@@ -44,7 +44,7 @@ def test_linear_score():
     weights = pd.Series({"C": 2, "A": -1})
     assert linear_score(EXPRESSION, weights).score.tolist() == [8, 5, 18]
     partial = linear_score(EXPRESSION.drop("A"), weights).iloc[0]
-    assert_allclose(partial, [np.nan, -np.inf, np.inf, 1])
+    assert_allclose(partial, [np.nan, -np.inf, np.inf])
 
 
 def test_components_are_of_z_scores_with_fixed_loadings():

@@ -42,5 +42,5 @@ def test_tiles_equal_a_loop_over_pairs(monkeypatch, seed, samples):
 def test_no_stable_pair_is_a_result():
     expression = pd.DataFrame([[1, 2], [2, 1], [9, np.nan]])
     result = pair_concordance(expression, {"same": expression})
-    assert (result.genes, result.left_out_genes, result.stable_pairs) == (2, 1, 0)
+    assert (result.genes, result.stable_pairs) == (2, 0)
     assert result.concordance.share.isna().all()
