@@ -38,7 +38,7 @@ def survival(folder: Path, patients: pd.DataFrame) -> None:
     beer = beer.groupby(probes["symbol"]).mean()
     if discover("All of TCGA, on Beer's genes", patients, file, candidates=beer.index):
         sheet = EXPRESSION / "cohorts/luad_beer2002_samples.tsv"
-        tell("Beer", api.signature_validate(file, beer, sheet))
+        tell("Beer", api.signature_validate(file, beer, sheet), notes=3)
 
     discover("Stage I", patients, file, where="stage=I")
     for seed in range(3):

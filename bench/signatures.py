@@ -1,21 +1,24 @@
-"""The pair screen, the VST and stable pairs beside R, on TCGA lung cancer data.
+"""The pair screen, the VST and stable pairs beside R, and the commands at two sizes, on TCGA data.
 
 Each side runs in a process of its own and times only the computation. Peak memory is that of our
 whole process, input included.
 """
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import SHARED_DATA, Comparison, Cost, print_table, time_call
+from harness import GENEKB, SHARED_DATA, Comparison, Cost, print_table, time_call, time_process
 
+from genekb import api
 from genekb.methods.pair_screen import screen_pairs
 from genekb.methods.rank_difference import doubled_ranks
 from genekb.methods.risk_sets import RiskSets
@@ -79,6 +82,30 @@ def run() -> Iterator[Comparison]:
         _in_r(R_STABLE, baseline.to_numpy()),
         "under 2 GB",
     )
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        yield from _commands(fpkm.loc[expressed[:4000]], patients)
+
+
+def _commands(fpkm: pd.DataFrame, patients: pd.DataFrame) -> Iterator[Comparison]:
+    """Each with 450 samples or listed genes beside 45."""
+    os.environ["GENEKB_DB"] = str(Path("none.duckdb").resolve())  # the starter answers
+    patients.to_csv("patients.tsv", sep="\t")
+    api.signature_discover([fpkm, "patients.tsv"], any_gene=True, folds=0, save="pairs.toml")
+    for size in (45, 450):
+        fpkm.iloc[:, :size].to_csv(f"{size}.tsv", sep="\t")
+        Path(f"{size}.txt").write_text("\n".join(fpkm.index[:size]))
+    for name, arguments in {
+        "audit": "{0}.txt --from v38 --to v44",
+        "signature impact": "pairs.toml {0}.tsv --from v38 --to v44",
+        "signature discordance": "pairs.toml {0}.tsv {0}.tsv --releases v38,v44",
+        "signature pairs": "{0}.tsv {0}.tsv",
+        "signature discover": "{0}.tsv patients.tsv --any-gene --horizon 730 --pair-fdr 1",
+        "signature validate": "pairs.toml {0}.tsv patients.tsv",
+    }.items():
+        command = f"{name} {arguments}"
+        usual, large = (time_process([*GENEKB, *command.format(n).split()], 1) for n in (45, 450))
+        what = "genes" if name == "audit" else "samples"
+        yield Comparison(f"`{name}`, 450 {what}", large, "45", usual, "at most 10× its time")
 
 
 def _screen(expression: np.ndarray, outcome: np.ndarray) -> None:
