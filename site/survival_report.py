@@ -36,11 +36,15 @@ def write_validation_report(
     notes: Sequence[str],
 ) -> None:
     figures = found.figures
-    counts = [
-        Count("patients", figures["patients"], detail=f"{figures['events']:,} events"),
+    by_class = [
         Count("hazard ratio", figures["hazard_ratio"], detail="high against low risk"),
         Count("log-rank p", figures["log_rank_p"]),
         Count("C-index", figures["c_index"], detail="of the two classes"),
+    ]
+    by_score = [Count("C-index", figures["score_c_index"], detail="of the score")]
+    counts = [
+        Count("patients", figures["patients"], detail=f"{figures['events']:,} events"),
+        *(by_class if found.has_classes else by_score),
         Count("AUC", figures["auc"], detail=f"at {found.when()}" if found.roc else ""),
     ]
     headings = {"median_survival": f"Median survival ({found.unit or 'time'})"}

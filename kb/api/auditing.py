@@ -56,6 +56,9 @@ def audit(
     if old is None and new is not None:
         raise GenekbError(" ".join([*notes, "Name the release to move from, with --from."]))
     move = None if old is None else _move(con, old, new)
+    if move and move[0] == move[1] and new is None:
+        notes.append(f"{move[0]} is the latest loaded release, so its recent history is judged.")
+        move = None
     audited = findings.audit(con, found, move, releases.counting_for(counting, old, new), seed)
     notes += audited.notes() + releases.resource_notes(old, new)
     if html:
@@ -86,9 +89,16 @@ def signature_impact(
     """
     from genekb.expression import read_expression  # an audit needs no pandas
     from genekb.signatures.impact import impact
+    from genekb.signatures.scoring import require_model
 
     con = warehouse.read(db)
     found, move = find_signature(con, signature), _move(con, old, new)
+    require_model(found)
+    if move[0] == move[1] and new is None:
+        raise GenekbError(
+            f"{move[0]} is the latest loaded release, so there is no move to forecast. "
+            "Name another with --to; `genekb build` loads newer ones."
+        )
     mode = releases.counting_for(counting, old, new)
     reading["release"] = move[0]
     expression = read_expression(con, matrix, **reading)

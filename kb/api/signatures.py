@@ -62,8 +62,8 @@ def ingest_signature(
 def signature_list(*, db: FilePath | None = None) -> Answer:
     """The signatures that can be used by name: those loaded, then the catalogue's."""
     con = warehouse.read(db)
-    listed = [*loaded_signatures(con), *catalogue()]
-    places = ["loaded"] * (len(listed) - len(catalogue())) + ["catalogue"] * len(catalogue())
+    loaded, shipped = loaded_signatures(con), catalogue()
+    listed, places = loaded + shipped, ["loaded"] * len(loaded) + ["catalogue"] * len(shipped)
     fields = ("name", "model", "total_genes", "description", "citation", "doi")
     columns = {field: [getattr(one, field) for one in listed] for field in fields}
     genes = [len(one.genes) for one in listed]

@@ -56,19 +56,19 @@ def signature_validate(
     patients = read_patients(samples, expression.values.columns, Outcome(time, event, where))
     cohort = replace(expression, values=expression.values[patients.selected])
     scored = score_expression(con, named, cohort, scale)
-    calls = validation.scored_patients(patients, scored.table, scored.notes[1:2])
+    calls = validation.scored_patients(patients, scored)
+    adjusted = None if adjust is None else as_list(adjust)
+    covariates, read_as = validation.read_covariates(patients, adjusted)
     found = validation.Validation(
         calls,
-        validation.read_covariates(patients, None if adjust is None else as_list(adjust)).loc[
-            calls.index
-        ],
+        covariates.loc[calls.index],
         patients.five_years() if horizon is None else horizon,
         patients.unit,
         rising=not (named.cutoff and named.cutoff.operator.startswith("<")),
         ties=ties,
     )
     summary, rows = list(found.summary(named.name)), found.table(part)
-    notes = [*expression.notes, *scored.notes, *patients.notes, *found.notes()]
+    notes = [*expression.notes, *scored.notes, *patients.notes, *read_as, *found.notes()]
     if unscored := len(patients.follow_up) - len(calls):
         notes.append(f"Dropped {prose.count(unscored, 'patient')} with no score.")
     if html:
@@ -114,9 +114,9 @@ def signature_discover(
     """
     part, con = choice(discovery.Part, table), warehouse.read(db)
     if save:
-        _check_target(Path(save), cohorts)
+        _check_target(Path(save), [*cohorts, candidates])
     outcome = Outcome(time, event, where)
-    read, notes = discovery.read_cohorts(con, cohorts, outcome, scale, repeats)
+    read, notes = discovery.read_cohorts(con, cohorts, outcome, scale, repeats, release)
     measured = discovery.measured_genes(read)
     if candidates is not None:
         allowed = read[0].expression.labels(con, tables.read_genes(candidates))
@@ -143,9 +143,7 @@ def signature_discover(
     trained_on = release and releases.canonical(release)
     signature = search.signature(Path(save or "pairs").stem, trained_on, filtered)
     if signature and save:
-        write_signature(
-            save, signature, dict(zip(symbols.dropna().index, symbols.dropna(), strict=True))
-        )
+        write_signature(save, signature, read[0].expression.names)
         summary.append(f"Wrote {save}.")
     elif signature or save:
         notes.append(f"{save} was not written." if save else "--save FILE writes the signature.")

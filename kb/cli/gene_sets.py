@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli.present import run
 
 
 def ingest_gene_sets(
-    file: Annotated[Path, Argument(help="A GMT file, a table with a column of sets, or one list.")],
+    context: Context,
+    source: Annotated[
+        Path,
+        Argument(metavar="FILE", help="A GMT file, a table with a column of sets, or one list."),
+    ],
     name: Annotated[str | None, Option(help="The collection's name; else the file's.")] = None,
     column: options.Column = None,
     sheet: options.Sheet = None,
@@ -24,14 +28,14 @@ def ingest_gene_sets(
 
     Example: `genekb ingest gene-sets c2.cp.reactome.symbols.gmt --name reactome`
     """
-    answer = api.ingest_gene_sets.answer(
-        file, name=name, column=column, sheet=sheet, replace=replace, db=db
-    )
-    show(answer, format, output, lambda screen: screen.say(*answer.summary))
+    run(api.ingest_gene_sets, context, lambda screen, answer: screen.say(*answer.summary))
 
 
 def ingest_flag(
-    file: Annotated[Path, Argument(help="A list or table of the genes that carry the flag.")],
+    context: Context,
+    source: Annotated[
+        Path, Argument(metavar="FILE", help="A list or table of the genes that carry the flag.")
+    ],
     name: Annotated[str, Option(help="The flag. Set stability reports the one named `essential`.")],
     column: options.Column = None,
     sheet: options.Sheet = None,
@@ -44,7 +48,4 @@ def ingest_flag(
 
     Example: `genekb ingest flag CRISPRInferredCommonEssentials.csv --name essential`
     """
-    answer = api.ingest_flag.answer(
-        file, name=name, column=column, sheet=sheet, replace=replace, db=db
-    )
-    show(answer, format, output, lambda screen: screen.say(*answer.summary))
+    run(api.ingest_flag, context, lambda screen, answer: screen.say(*answer.summary))

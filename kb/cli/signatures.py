@@ -2,16 +2,20 @@
 
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from genekb import api
 from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli.present import run
 
 
 def ingest_signature(
-    file: Annotated[
-        str, Argument(help="A signature file, a gene list, a GMT file or a catalogue name.")
+    context: Context,
+    source: Annotated[
+        str,
+        Argument(
+            metavar="FILE", help="A signature file, a gene list, a GMT file or a catalogue name."
+        ),
     ],
     name: Annotated[str | None, Option(help="The name to load it under; else its own.")] = None,
     set_name: options.SetName = None,
@@ -26,17 +30,17 @@ def ingest_signature(
 
     Example: `genekb ingest signature my-pairs.toml`
     """
-    answer = api.ingest_signature.answer(
-        file, name=name, set_name=set_name, column=column, sheet=sheet, replace=replace, db=db
-    )
-    show(answer, format, output, lambda screen: screen.say(*answer.summary))
+    run(api.ingest_signature, context, lambda screen, answer: screen.say(*answer.summary))
 
 
 def signature_list(
-    db: options.Db = None, format: options.Format = None, output: options.Output = None
+    context: Context,
+    db: options.Db = None,
+    format: options.Format = None,
+    output: options.Output = None,
 ) -> None:
     """List the loaded signatures and the catalogue of published gene lists.
 
     Example: `genekb signature list`
     """
-    show(api.signature_list.answer(db=db), format, output)
+    run(api.signature_list, context)

@@ -9,6 +9,10 @@ from genekb.tables import Table
 from genekb.tables.numbers import is_number
 from genekb.tables.words import key
 
+AGE_COLUMNS = (
+    *("age", "age_at_diagnosis", "age_at_initial_pathologic_diagnosis", "age_at_index"),
+    "diagnosis_age",
+)
 STAGE_COLUMNS = (
     *("stage", "tumor_stage", "tumour_stage", "pathologic_stage", "ajcc_pathologic_stage"),
     "ajcc_pathologic_tumor_stage",
@@ -16,6 +20,9 @@ STAGE_COLUMNS = (
 
 _UNKNOWN = re.compile(r"\[.*\]|'?-+|\?|na|unknown|not (reported|available|applicable)", re.I)
 _STAGE = re.compile(r"(?:[pc]? ?stage|st\.?|[pc])?[ _-]*(iv|i{1,3}|[0-4](?:\.0)?) ?([abc]\d?|s)?")
+_UNSTAGED = re.compile(r"(stage)? ?x", re.I)
+# Registries hide ages over 89, which could identify a patient.
+_OLDEST = re.compile(r"> ?89|(>=|≥) ?90|90 ?(\+|(or|and) (older|over|above))", re.I)
 _NUMERALS = {"1": "I", "2": "II", "3": "III", "4": "IV"}
 _EVENTS = dict.fromkeys(("1", "true", "yes", "dead", "deceased", "died", "death", "event"), 1.0)
 _EVENTS |= dict.fromkeys(("0", "false", "no", "alive", "living", "censored"), 0.0)
@@ -59,21 +66,32 @@ def stage(written: str) -> tuple[str, str] | None:
     return _NUMERALS.get(numeral, numeral.upper()), (found[2] or "").upper()
 
 
+def hidden_ages(sheet: Table, column: str) -> list[bool]:
+    """The rows that give an age only as over 89."""
+    return [bool(_OLDEST.fullmatch(cell)) for cell in sheet.text(column)]
+
+
 def covariate(sheet: Table, column: str) -> list[float | None] | list[str | None]:
-    """Numbers, or else categories in one spelling. Stages are categories, without substages."""
+    """Numbers, or else categories in one spelling. Stages are categories, without substages.
+
+    Among numbers, `>89` counts as 90.
+    """
     cells = texts(sheet, column)
     filled = [cell for cell in cells if cell]
     if is_stage(column):
-        stages = {cell: stage(cell) for cell in filled}
+        stages = {cell: stage(cell) for cell in filled if not _UNSTAGED.fullmatch(cell)}
         if strange := [cell for cell, found in stages.items() if not found]:
             raise GenekbError(
                 f"{sheet.name}, column {column!r}: {prose.series(strange, 4)} cannot be read as a "
                 "stage. Write I to IV or 1 to 4, or leave the cell empty."
             )
         major = {cell: found[0] for cell, found in stages.items() if found}
-        return [cell and major[cell] for cell in cells]
+        return [major.get(cell or "") for cell in cells]
     if 2 * sum(map(is_number, filled)) > len(filled):
-        return numbers(sheet, column)
+        hidden = hidden_ages(sheet, column)
+        exact = sheet.take([None if is_hidden else row for row, is_hidden in enumerate(hidden)])
+        values = zip(numbers(exact, column), hidden, strict=True)
+        return [90 if is_hidden else value for value, is_hidden in values]
     spellings = _SEXES if key(column) in ("sex", "gender") else {}
     return [cell and spellings.get(cell.casefold(), cell.casefold()) for cell in cells]
 

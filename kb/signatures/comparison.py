@@ -10,7 +10,7 @@ import pandas as pd
 
 from genekb import names, prose
 from genekb.errors import GenekbError
-from genekb.methods.discordance import discordance, flipped_pairs
+from genekb.methods.discordance import discordance, flipped_pairs, flips_by_sample
 from genekb.methods.ranks import rank_columns
 from genekb.signatures.affected import Affected, genome_affected
 from genekb.signatures.causes import annotation_changes
@@ -154,19 +154,20 @@ def _calls(
     notes: list[str],
 ) -> dict[Part, pd.DataFrame]:
     """The tables of samples and of pairs. What scoring has to say is added to `notes`."""
-    scores, values = {}, {}
+    scores, values, gaps = {}, {}, []
     for version in versions:
         with blaming(version.name):
             scored = score_expression(con, signature, version.expression, version.stated)
-        said = scored.notes[1:] if version.converted else scored.notes  # the first is the scale
+        said = [*scored.gaps, *scored.cautions] if version.converted else scored.notes
         notes += [f"{version.name}: {note}" for note in said]
+        gaps += [f"{version.name}: {gap}" for gap in scored.gaps[:1]]
         scores[version.name] = scored.table["score"]
         own = version.expression.values.reindex(scored.signature.genes)
         values[version.name] = comparable(own, scored.scale).set_axis(signature.genes)
     try:
         found = discordance(scores, signature.cutoff)
     except GenekbError as error:
-        raise GenekbError(" ".join([str(error), *(n for n in notes if "lacks" in n)])) from None
+        raise GenekbError(" ".join([str(error), *gaps])) from None
     if len(found.left_out):
         notes.append(f"Dropped {prose.count(len(found.left_out), 'sample')} that lack a score.")
     samples = found.scores.add_prefix("score_")
@@ -178,15 +179,19 @@ def _calls(
     if signature.pairs:
         flips = flipped_pairs(values, signature.pairs)[samples.index].astype(bool)
         symbols = genes["symbol"].fillna(genes.index.to_series())
-        written = np.array([f"{symbols[a]} > {symbols[b]}" for a, b in signature.pairs])
-        samples["flipped_pairs"] = [", ".join(written[flips[sample]]) for sample in samples.index]
+        written = [f"{symbols[a]} > {symbols[b]}" for a, b in signature.pairs]
+        samples["flipped_pairs"] = flips_by_sample(flips, written)
         tables[Part.PAIRS] = _pairs(signature, written, flips, genes, symbols)
     samples = samples.sort_values(["class_changed", "score_changed"], ascending=False)
     return {Part.SAMPLES: samples.reset_index(names="sample"), **tables}
 
 
 def _pairs(
-    signature: Signature, written: Any, flips: pd.DataFrame, genes: pd.DataFrame, symbols: pd.Series
+    signature: Signature,
+    written: list[str],
+    flips: pd.DataFrame,
+    genes: pd.DataFrame,
+    symbols: pd.Series,
 ) -> pd.DataFrame:
     sides = [list(side) for side in zip(*signature.pairs, strict=True)]
     first, second = (genes.loc[side].reset_index(drop=True) for side in sides)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genekb import prose, tables
+from genekb import prose, releases, tables
 from genekb.errors import GenekbError
 from genekb.expression import Expression, read_expression
 from genekb.methods.pair_cross_validation import CrossValidation
@@ -61,14 +61,22 @@ def read_cohorts(
     outcome: Outcome,
     scales: Scales,
     repeats: str,
+    release: str | None,
 ) -> tuple[list[Cohort], list[str]]:
-    """Each matrix with the sheet that follows it, and the notes on both."""
+    """Each matrix with the sheet that follows it, and the notes on both.
+
+    `release` settles what old symbols meant, if it is loaded.
+    """
     if not files or len(files) % 2:
         raise GenekbError("Give each cohort as two files: its matrix, then its sample sheet.")
+    try:
+        release = release and releases.loaded(con, release)
+    except GenekbError:
+        release = None
     cohorts, notes = [], []
     stated = one_each(scales, len(files) // 2, "scales")
     for matrix, sheet, given in zip(files[::2], files[1::2], stated, strict=True):
-        expression = read_expression(con, matrix, repeats=repeats)
+        expression = read_expression(con, matrix, release=release, repeats=repeats)
         patients = read_patients(sheet, expression.values.columns, outcome)
         values = expression.values[patients.follow_up.index]
         with blaming(stem(matrix)):

@@ -98,7 +98,7 @@ def _checked_model(document: dict[str, Any]) -> Model:
     """The model, once the format is known and the keys are those that the model takes."""
     version = document.get("format")
     if type(version) is not int or version < 1:
-        raise GenekbError(f"a signature file begins with the line `format = {FORMAT}`. Add it.")
+        raise GenekbError(f"a signature file begins with exactly this line: format = {FORMAT}")
     if version > FORMAT:
         raise GenekbError(f"this genekb reads formats up to {FORMAT} only. Upgrade genekb.")
     if (named := document.get("model")) not in list(Model):

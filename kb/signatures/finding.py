@@ -54,6 +54,8 @@ def find_signatures(con: Connection | None, named: Named, **reading: Any) -> lis
     sets = {name: genes for name, genes in listed.items() if genes}
     if not sets:
         raise GenekbError("The signature lists no genes. Give at least one.")
+    if any("model" in genes for genes in sets.values()):
+        raise GenekbError("A signature file cannot be piped or compressed. Give its plain file.")
     return [Signature(name, tuple(genes)) for name, genes in sets.items()]
 
 
@@ -143,4 +145,4 @@ def _suggestion(name: str, known: list[str]) -> str:
     close = difflib.get_close_matches(_spelling(name), by_spelling, 3)
     if close:
         return f"Did you mean {' or '.join(by_spelling[one] for one in close)}?"
-    return f"There are {prose.series(known, 6)}."
+    return f"Choose from {prose.series(known, 6)}."

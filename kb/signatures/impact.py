@@ -11,7 +11,7 @@ from genekb.annotation import diff_words
 from genekb.annotation.diff import Diff, compare
 from genekb.errors import GenekbError
 from genekb.expression import Expression
-from genekb.methods.discordance import flipped_pairs
+from genekb.methods.discordance import flipped_pairs, flips_by_sample
 from genekb.methods.scale import SCALE_NAMES, Scale
 from genekb.releases import Counting
 from genekb.signatures.scoring import score, score_expression
@@ -120,9 +120,9 @@ def impact(
     new = score(scored.signature, after[factors.notna()], scored.scale)
     samples = _side_by_side(scored.table, new)
     if signature.pairs:
-        flips = flipped_pairs({"old": before, "new": after}, scored.signature.pairs).fillna(False)
-        written = np.array([f"{first} > {second}" for first, second in signature.pairs])
-        samples["flipped_pairs"] = [", ".join(written[flips[one]]) for one in samples.index]
+        flips = flipped_pairs({"old": before, "new": after}, scored.signature.pairs)
+        written = list(map(" > ".join, signature.pairs))
+        samples["flipped_pairs"] = flips_by_sample(flips, written)
     samples = samples.sort_values(["class_changed", "score_changed"], ascending=False)
     notes += [
         *scored.notes,

@@ -56,7 +56,7 @@ def summary(found: PairConcordance, baseline: str, samples: int, share: float) -
     every = found.genes * (found.genes - 1) // 2
     yield (
         f"In {baseline}, {found.stable_pairs:,} of the {every:,} pairs of {found.genes:,} genes "
-        f"keep one order in over {share:.0%} of {prose.count(samples, 'sample')}."
+        f"keep one order in over {100 * share:g}% of {prose.count(samples, 'sample')}."
     )
     for name, rows in found.concordance.dropna().groupby("release", sort=False):
         shares = ", ".join(f"{row.quartile} {row.share:.1%}" for row in rows.itertuples())

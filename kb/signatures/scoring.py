@@ -1,6 +1,7 @@
 """Scoring a matrix by a signature's own model."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -16,6 +17,8 @@ from genekb.warehouse import Connection
 
 # Size factors and the dispersion trend would be wrong if learnt from a signature's own genes.
 _FEWEST_VST_GENES = 500
+# Fewer samples than this often share one class by chance.
+_COHORT = 20
 _PAIR_SCALES: tuple[Scale, ...] = ("linear", "log", "ct")
 # By the scale that the signature states. A z-score ignores a gene's baseline, so ratios will do.
 _Z_SCALES: dict[str | None, tuple[Scale, ...]] = {
@@ -29,13 +32,20 @@ _Z_SCALES: dict[str | None, tuple[Scale, ...]] = {
 class Scored:
     """`signature` names its genes by the matrix's labels, so `score` can rescore changed values.
 
-    `table` is that of `score`.
+    `table` is that of `score`. `why_scale` says how the scale was told, `gaps` what the matrix
+    lacks, and `cautions` what else a reader should know.
     """
 
     signature: Signature
     scale: Scale
     table: pd.DataFrame
-    notes: list[str]
+    why_scale: str
+    gaps: list[str]
+    cautions: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        return [self.why_scale, *self.gaps, *self.cautions]
 
 
 def score_expression(
@@ -55,7 +65,8 @@ def score_expression(
     scale, why = _model_scale(signature, expression.values, stated or expression.scale)
     matched = signature.renamed(labels)
     table = score(matched, expression.values, scale)
-    return Scored(matched, scale, table, [why, *_gap_notes(signature, missing, table)])
+    gaps, cautions = _gaps(signature, missing, table), _cautions(signature, table)
+    return Scored(matched, scale, table, why, list(gaps), list(cautions))
 
 
 def score_table(
@@ -159,16 +170,25 @@ def _refuse_merged(signature: Signature, labels: dict[str, str]) -> None:
         )
 
 
-def _gap_notes(signature: Signature, missing: list[str], table: pd.DataFrame) -> list[str]:
-    notes = []
+def _gaps(signature: Signature, missing: list[str], table: pd.DataFrame) -> Iterator[str]:
     if missing:
-        notes.append(f"The matrix lacks genes of {signature.name}: {prose.series(missing)}.")
+        yield f"The matrix lacks genes of {signature.name}: {prose.series(missing)}."
     if unscored := int(table["score"].isna().sum()):
         decided = int((table["score"].isna() & table["high_risk"].notna()).sum())
-        notes.append(
+        yield (
             f"For want of values, {unscored:,} of {prose.count(len(table), 'sample')} have no "
             f"score. {decided:,} of them have a class that no missing value could change."
         )
+
+
+def _cautions(signature: Signature, table: pd.DataFrame) -> Iterator[str]:
     if not signature.pairs:
-        notes.append(f"Each {signature.model} score depends on the other samples in the matrix.")
-    return notes
+        yield f"Each {signature.model} score depends on the other samples in the matrix."
+    called = table.dropna()
+    if len(called) >= _COHORT and called["high_risk"].nunique() == 1:
+        risk, scores = "high" if called["high_risk"].all() else "low", called["score"]
+        yield (
+            f"All {len(called):,} scored samples are {risk} risk: scores run from "
+            f"{scores.min():.4g} to {scores.max():.4g}, and high risk is {signature.cutoff}. A "
+            "cut-off may not carry over to another platform or tissue."
+        )

@@ -19,8 +19,9 @@ from genekb.methods.risk_sets import EventTies, require_events
 from genekb.methods.survival_roc import SurvivalRoc, horizon_problem, survival_roc
 from genekb.signatures import clinical
 from genekb.signatures.patients import PER_YEAR, Patients
+from genekb.signatures.scoring import Scored
 
-_USUAL_COVARIATES = (("age", "age_at_diagnosis"), ("sex", "gender"), clinical.STAGE_COLUMNS)
+_USUAL_COVARIATES = (clinical.AGE_COLUMNS, ("sex", "gender"), clinical.STAGE_COLUMNS)
 _MOST_LEVELS = 30
 _COX_COLUMNS = ["term", "reference", "hazard_ratio", "low", "high", "p", "note"]
 
@@ -54,6 +55,12 @@ class Validation:
     unit: str | None
     rising: bool = True
     ties: EventTies = "efron"
+
+    def __post_init__(self) -> None:
+        if self.horizon is not None and not 0 < self.horizon < np.inf:
+            raise GenekbError(
+                f"The horizon is a time above 0, in the sheet's unit, not {self.horizon:g}."
+            )
 
     def table(self, part: Part) -> pd.DataFrame:
         if part is Part.SUMMARY:
@@ -143,9 +150,13 @@ class Validation:
         cohort = f"{found['patients']:,} patients with {prose.count(found['events'], 'event')}"
         if np.isnan(found["high_risk"]):
             yield f"{name} scores {cohort}. It has no cut-off, so there are no classes to compare."
+        elif not self.has_classes:
+            yield (
+                f"{name} calls all {cohort} {'high' if found['high_risk'] else 'low'} risk, so "
+                "there are no classes to compare: its cut-off does not suit these data."
+            )
         else:
             yield f"{name} calls {found['high_risk']:,} high risk, of {cohort}."
-        if self.has_classes:
             yield (
                 f"High against low risk: {_ratio(self.cox.iloc[0])}, log-rank p = "
                 f"{found['log_rank_p']:.2g}, C-index {found['c_index']:.2f}."
@@ -160,8 +171,6 @@ class Validation:
 
     def notes(self) -> Iterator[str]:
         yield "These figures are a validation only if none of these patients trained the signature."
-        if self.patients["high_risk"].nunique() == 1:
-            yield "Every patient is in one class, so the cut-off does not suit these data."
         if self._why_no_roc:
             yield self._why_no_roc
         if lacking := int(self.covariates.isna().any(axis=1).sum()):
@@ -185,32 +194,37 @@ class Validation:
         return problem and f"There is no ROC curve. {problem}"
 
 
-def scored_patients(patients: Patients, scores: pd.DataFrame, why: Sequence[str]) -> pd.DataFrame:
-    """Follow-up beside the calls, for those with a score. `why` explains any that are missing."""
-    table = patients.follow_up.join(scores[["score", "high_risk"]]).dropna(subset="score")
+def scored_patients(patients: Patients, scored: Scored) -> pd.DataFrame:
+    """Follow-up beside the calls, for those with a score."""
+    table = patients.follow_up.join(scored.table[["score", "high_risk"]]).dropna(subset="score")
     if table.empty:
         raise GenekbError(
-            f"No patient has a score. {' '.join(why)} A signature can be validated only where all "
-            "its genes are measured; `signature discover --candidates` keeps to such genes."
+            f"No patient has a score. {' '.join(scored.gaps)} A signature can be validated only "
+            "where all its genes are measured; `signature discover --candidates` keeps to those."
         )
     require_events(table["event"].to_numpy() == 1, "the patients with a score")
     return table
 
 
-def read_covariates(patients: Patients, adjust: Sequence[str] | None) -> pd.DataFrame:
-    """The chosen columns; by default age, sex and stage, where the sheet fills them in."""
+def read_covariates(
+    patients: Patients, adjust: Sequence[str] | None
+) -> tuple[pd.DataFrame, list[str]]:
+    """The chosen columns, by default age, sex and stage where they are filled in; and notes."""
     sheet = patients.sheet
     if adjust is None:
         usual = filter(None, (sheet.find(*spellings) for spellings in _USUAL_COVARIATES))
         adjust = [column for column in usual if any(clinical.texts(sheet, column))]
     columns = {column: clinical.covariate(sheet, column) for column in map(sheet.pick, adjust)}
+    notes = []
     for column, cells in columns.items():
+        if 90 in cells and (hidden := sum(clinical.hidden_ages(sheet, column))):
+            notes.append(f"In {column}, over 89 counts as 90 ({prose.count(hidden, 'patient')}).")
         if len({cell for cell in cells if isinstance(cell, str)}) > _MOST_LEVELS:
             raise GenekbError(
                 f"The column {column!r} has over {_MOST_LEVELS} categories, too many to adjust "
                 "for. Group them, or leave it out of --adjust."
             )
-    return pd.DataFrame(columns, patients.follow_up.index)
+    return pd.DataFrame(columns, patients.follow_up.index), notes
 
 
 def _ratio(fit: pd.Series) -> str:

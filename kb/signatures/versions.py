@@ -1,5 +1,6 @@
 """Several quantifications of the same samples."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -79,6 +80,7 @@ def read_versions(
         read[name] = read_expression(con, source, release=release, repeats=repeats)
         if id_length is not None:
             read[name] = _with_short_ids(read[name], id_length)
+        read[name] = _spelled_as(read[name], read[names[0]].values.columns)
     samples = {name: expression.values.columns for name, expression in read.items()}
     shared = shared_samples(samples) if sources[1:] else samples[names[0]]
     versions = []
@@ -126,6 +128,20 @@ def _names(sources: Sequence[tables.Source], made_by: Sequence[str | None]) -> l
     options = ([release or "" for release in made_by], [stem(source) for source in sources])
     numbers = [f"matrix{number + 1}" for number in range(len(sources))]
     return next((names for names in options if len(set(names) - {""}) == len(sources)), numbers)
+
+
+def _spelled_as(expression: Expression, baseline: pd.Index) -> Expression:
+    """Sample ids as the baseline spells them, where only case or R's read.table sets them apart."""
+    own = expression.values.columns
+    loose, theirs = (
+        ids.map(lambda sample: re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", sample)).casefold())
+        for ids in (own, baseline)
+    )
+    if not (loose.is_unique and theirs.is_unique):
+        return expression
+    spelled = dict(zip(theirs, baseline, strict=True))
+    renamed = pd.Index(list(map(spelled.get, loose, own)), name=own.name)
+    return replace(expression, values=expression.values.set_axis(renamed, axis=1))
 
 
 def _with_short_ids(expression: Expression, length: int) -> Expression:

@@ -63,11 +63,9 @@ def test_unknown_is_not_fine(planted):
     assert "DE prior: not assessed." in found.attrs["summary"]
 
 
-def test_the_neighbour_is_named_and_the_worst_gene_leads(db, genekb):
-    for name in ("old", "new"):
-        api.ingest_annotation(EXAMPLES / f"{name}.gtf", release=name, db=db)
-    command = ["audit", EXAMPLES / "demo-pairs.toml", "--db", db, "--to", "new"]
-    rows = genekb(*command, "--from", "old").rows
+def test_the_neighbour_is_named_and_the_worst_gene_leads(trial_db, genekb):
+    command = ["audit", EXAMPLES / "demo-pairs.toml", "--db", trial_db, "--to", "v91"]
+    rows = genekb(*command, "--from", "v90").rows
     assert list(rows[0])[:3] == ["input", "gene_id", "symbol"]
     assert [(row["input"], row["annotation_issue"]) for row in rows[:3]] == [
         ("CROWDED", "count ×0.33 (lost to CROWDED-RT), FPKM ×0.33"),
@@ -157,3 +155,18 @@ def test_weak_genes_given_by_id_are_named_by_symbol(genekb, tmp_path):
     (tmp_path / "ids.txt").write_text("4609\n6241\n")
     run = genekb("audit", tmp_path / "ids.txt", "--from", "v24", "--to", "v44")
     assert "Weak by annotation: MYC and RRM2." in run.err
+
+
+def test_the_latest_release_is_no_move(trial_db, genekb):
+    options = ("--from", "v91", "--db", trial_db)
+    run = genekb("audit", EXAMPLES / "trial.toml", *options)
+    assert "v91 is the latest" in run.err
+    assert "moved its" in "".join(row["annotation_issue"] for row in run.rows)
+    impact = ("signature", "impact", EXAMPLES / "trial.toml", EXAMPLES / "trial_old.tsv")
+    assert genekb(*impact, *options).refused("--to")
+
+
+def test_a_piped_signature_file_is_not_taken_for_a_list(trial_db, genekb, monkeypatch):
+    with (EXAMPLES / "trial.toml").open() as piped:
+        monkeypatch.setattr("sys.stdin", piped)
+        assert genekb("audit", "-", "--db", trial_db).refused("cannot be piped")

@@ -140,3 +140,12 @@ def test_unknown_neighbours_leave_a_major_change_unknown(monkeypatch):
     genes = api.signature_discordance(["ANLN"], [tpm, tpm], releases="v24,v28", scale="linear")
     assert genes.change[0] == "same length, neighbours not assessed"
     assert genes.major_change.isna().all()
+
+
+def test_sample_ids_match_as_r_rewrites_them():
+    old, new = fpkm("old"), fpkm("new")
+    typed = api.signature_discordance(
+        "trial.toml", {"old": old.add_prefix("1-"), "new": new.add_prefix("X1.")}
+    )
+    plain = api.signature_discordance("trial.toml", {"old": old, "new": new})
+    assert typed.equals(plain.assign(sample="1-" + plain["sample"]))

@@ -14,12 +14,9 @@ PAIRS = EXAMPLES / "demo-pairs.toml"
 FPKM = pd.read_csv(EXAMPLES / "demo-fpkm.tsv", sep="\t", index_col=0)
 
 
-@pytest.fixture(scope="module")
-def move(tmp_path_factory):
-    db = tmp_path_factory.mktemp("impact") / "kb.duckdb"
-    for name in ("old", "new"):
-        api.ingest_annotation(EXAMPLES / f"{name}.gtf", release=name, db=db)
-    return {"old": "old", "new": "new", "db": db}
+@pytest.fixture
+def move(trial_db):
+    return {"old": "v90", "new": "v91", "db": trial_db}
 
 
 def signature(folder, model):
@@ -44,7 +41,7 @@ def test_calls_change_as_worked_out_by_hand(move, values, scale):
 
 
 def test_the_counting_mode_matters(move, genekb):
-    options = ["--from", "old", "--to", "new", "--db", move["db"], "--format", "json"]
+    options = ["--from", "v90", "--to", "v91", "--db", move["db"], "--format", "json"]
     command = ["signature", "impact", PAIRS, EXAMPLES / "demo-fpkm.tsv", *options]
     assert genekb(*command).json["changed_scores"] == 2
     assert (

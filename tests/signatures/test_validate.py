@@ -137,3 +137,34 @@ def test_the_report_keeps_text_as_text(genekb):
 @pytest.mark.parametrize("written", ["Stage IIIA", "stage\xa0iii", "Ⅲb", "3", "3.0", "pIIIA1"])
 def test_spellings_of_one_stage(written):
     assert stage(written)[0] == "III"
+
+
+def test_an_age_over_89_counts_as_90_and_stage_x_as_unknown(genekb):
+    for name, ages, unstaged in (
+        ("typed", [">89", "90+", "90 or older"], "Stage X"),
+        ("plain", 90, None),
+    ):
+        sheet = patients().astype(object)
+        sheet.loc[:2, "age"], sheet.loc[3, "stage"] = ages, unstaged
+        sheet.to_csv(f"{name}.csv", index=False)
+    typed = genekb(*VALIDATE, "typed.csv", "--table", "cox")
+    assert typed.rows == genekb(*VALIDATE, "plain.csv", "--table", "cox").rows
+    assert "In age, over 89 counts as 90 (3 patients)." in typed.err
+
+
+def test_an_empty_class_is_told_with_the_range_of_the_scores(genekb, signature):
+    file = signature("pair-votes", 'high_risk = "> 5"', 'pairs = ["CROWDED > PROMOTED"]')
+    found = api.signature_validate(file, "old.tsv", "patients.tsv")
+    assert "calls all 89 patients with 48 events low risk" in found.attrs["summary"][0]
+    told = "All 90 scored samples are low risk: scores run from 0 to 1, and high risk is > 5."
+    assert told in genekb("score", "old.tsv", file).err
+
+
+@pytest.mark.parametrize("horizon", [0, -1, "nan"])
+def test_a_horizon_that_is_no_time_is_refused(genekb, horizon):
+    assert genekb(*VALIDATE, "patients.tsv", "--horizon", horizon).refused("above 0")
+
+
+def test_weights_that_overflow_are_refused(genekb, signature):
+    file = signature("weighted-pairs", "[weights]", '"CROWDED > PROMOTED" = 800')
+    assert genekb("score", "old.tsv", file).refused("log hazard ratio")
