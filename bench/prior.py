@@ -15,6 +15,7 @@ from harness import (
     time_process,
 )
 from scipy import stats
+from stability import known_genes, tenfold, write_cohort, write_sets
 
 from genekb.methods.coexpression import coexpression_network
 from genekb.methods.enrichment import enrich
@@ -125,22 +126,45 @@ def networks():
         )
 
 
-def whole_process():
+def whole_commands(folder):
+    db, genes = folder / "kb.duckdb", known_genes(20_000)
     table = SHARED_DATA / "expression/de_tables/deseq2_hoxa1_ensembl.csv"
-    with tempfile.TemporaryDirectory() as folder:
-        db = Path(folder) / "kb.duckdb"
-        time_process([*GENEKB, "build", "--from", SHARED_DATA / "upstream", "--db", db], repeats=1)
-        return Comparison(
-            "`prior check` on a DESeq2 table of 19,808 rows, whole process",
-            time_process([*GENEKB, "prior", "check", table, "--db", db], repeats=5),
-            "`import duckdb`",
-            time_process(IMPORT_DUCKDB, repeats=5),
-            "at most 10× its time",
-        )
+    time_process([*GENEKB, "build", "--from", SHARED_DATA / "upstream", "--db", db], repeats=1)
+    yield Comparison(
+        "`prior check` on a DESeq2 table of 19,808 rows, whole process",
+        time_process([*GENEKB, "prior", "check", table, "--db", db], repeats=5),
+        "`import duckdb`",
+        time_process(IMPORT_DUCKDB, repeats=5),
+        "at most 10× its time",
+    )
+
+    def contrasts(count):
+        rows = pd.read_csv(table)
+        stacked = pd.concat(rows.assign(contrast=number) for number in range(count))
+        stacked.to_csv(folder / "contrasts.csv", index=False)
+        return folder / "contrasts.csv"
+
+    def lists(count):
+        return write_sets(folder / "lists.gmt", genes, count)
+
+    def cohort(samples):
+        return write_cohort(folder / "cohort.tsv", genes[5000:10_000], samples)
+
+    rows = {
+        "check": ("{} contrasts of 19,808 rows", 1, lambda n: [contrasts(n)]),
+        "build": ("{} lists", 200, lambda n: [lists(n), "--universe", "crow2019", "--name", n]),
+        "evaluate": ("{} lists", 200, lambda n: ["--prior", n]),
+        "recurrence": ("{} lists", 20, lambda n: [lists(n)]),
+        "modules": ("5,000 genes × {} samples", 100, lambda n: [cohort(n), "--top", 0.1]),
+    }
+    for command, (size, usual, given) in rows.items():
+        task = f"`prior {command}`, {size}"
+        yield tenfold(task, usual, lambda n, c=command, g=given: ["prior", c, *g(n)], db)
 
 
 def run():
-    yield whole_process()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from whole_commands(Path(folder))
     studies = published_lists()
     yield priors(studies)
     yield growth(studies)

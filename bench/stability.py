@@ -3,8 +3,10 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +14,7 @@ import pandas as pd
 from harness import GENEKB, Comparison, Cost, print_table, time_call, time_process
 from scipy.stats import rankdata
 
+from genekb import warehouse
 from genekb.methods.blocks import spans
 from genekb.methods.normalisation import tmm_factors
 from genekb.methods.singscore import singscore
@@ -71,35 +74,69 @@ def scoring() -> Iterator[Comparison]:
     yield Comparison("Rank and score 5,000 sets", collection, "50 sets", ours, "5× its time")
 
 
-def write_cohort(path: Path, genes: int, samples: int) -> None:
+def known_genes(count: int) -> list[str]:
+    """Real ids, those of the starter's ranking first, so that names are resolved as users' are."""
+    query = f"""
+        select gene_id from gene_summary where retired_in is null
+        order by stability_rank, gene_id limit {count}
+    """
+    return [gene for (gene,) in warehouse.read().sql(query).fetchall()]
+
+
+def write_cohort(path: Path, genes: Sequence[str], samples: int) -> Path:
     """Counts as text. A few hundred rows of numbers are used in turn, to be quick to write."""
-    rows = ["\t".join(map(str, row)) for row in synthetic_counts(500, samples).astype(int).values]
+    counts = synthetic_counts(500, samples).to_numpy(int)
+    rows = cycle(["\t".join(map(str, row)) for row in counts.tolist()])
     with path.open("w") as file:
         file.write("\t".join(["gene", *(f"s{column}" for column in range(samples))]) + "\n")
-        file.writelines(f"gene{row}\t{rows[row % len(rows)]}\n" for row in range(genes))
+        file.writelines(f"{gene}\t{next(rows)}\n" for gene in genes)
+    return path
+
+
+def write_sets(path: Path, genes: Sequence[str], count: int) -> Path:
+    members = np.random.default_rng(2).integers(len(genes), size=(count, 200)).tolist()
+    lines = (f"set{k}\t\t" + "\t".join(genes[at] for at in row) for k, row in enumerate(members))
+    path.write_text("\n".join(lines))
+    return path
+
+
+def tenfold(task: str, usual: int, arguments: Callable[[int], list], db: Path) -> Comparison:
+    """A command at ten times its usual size. `task` has a {} for the size."""
+    large, small = (
+        time_process([*GENEKB, *arguments(size), "--db", db], 1) for size in (10 * usual, usual)
+    )
+    return Comparison(task.format(f"{10 * usual:,}"), large, "a tenth", small, "10× its time")
 
 
 def whole_commands(folder: Path) -> Iterator[Comparison]:
-    matrix, sets, db = folder / "counts.tsv", folder / "sets.gmt", ["--db", folder / "none.duckdb"]
-    write_cohort(matrix, GENES, SAMPLES)
-    members = np.random.default_rng(2).choice(GENES, (50, 200))
-    lines = (
-        "\t".join([f"set{k}", "", *(f"gene{g}" for g in row)]) for k, row in enumerate(members)
+    db, genes = folder / "none.duckdb", known_genes(60_000)
+    cohort = cache(lambda samples: write_cohort(folder / f"{samples}.tsv", genes[:GENES], samples))
+    sets = cache(lambda count: write_sets(folder / f"{count}.gmt", genes[:GENES], count))
+    ours = time_process([*GENEKB, "score", cohort(SAMPLES), sets(50), "--db", db], 5)
+    peer = time_process([sys.executable, "-c", RANKDATA, cohort(SAMPLES)], 5)
+    yield Comparison(
+        "`score`, file to table", ours, "pandas and rankdata, ranking alone", peer, "2× faster"
     )
-    sets.write_text("\n".join(lines))
-    ours = time_process([*GENEKB, "score", matrix, sets, *db])
-    peer = time_process([sys.executable, "-c", RANKDATA, matrix])
-    yield Comparison("`score`, file to table", ours, "pandas and rankdata, ranking alone", peer)
 
-    costs = []
-    for samples in (1000, 10_000):
-        write_cohort(matrix, 60_000, samples)
+    for command, options in {
+        "score": [sets(50)],
+        "stability panel": [sets(50)],
+        "stability genorm": ["--ranking", "pan-tissue"],
+        "stability consistency": [],
+    }.items():
+        words = [*command.split(), "--scale", "counts"]
+        task = f"`{command}`, 20,000 genes × {{}} samples"
+        yield tenfold(task, 200, lambda n, w=words, o=options: [*w, cohort(n), *o], db)
+    yield tenfold("`stability sets`, {} sets", 500, lambda n: ["stability", "sets", sets(n)], db)
+    yield tenfold("`refgenes`, {} candidates", 10, lambda n: ["refgenes", "-n", n], db)
+
+    def rank(samples: int) -> list:
         # With no gene filtered out, as the worst case.
-        costs.append(
-            time_process([*GENEKB, "stability", "rank", matrix, "--threshold=-99", *db], 1)
-        )
-    task = "`stability rank`, 60,000 × 10,000 counts as text"
-    yield Comparison(task, costs[1], "a tenth of the samples", costs[0], "under 4,000 MB")
+        matrix = write_cohort(folder / "large.tsv", genes, samples)
+        return ["stability", "rank", matrix, "--threshold=-99"]
+
+    largest = tenfold("`stability rank`, 60,000 × {} counts as text", 1000, rank, db)
+    yield replace(largest, target="under 4,000 MB")
 
 
 def run() -> Iterator[Comparison]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from genekb import prose, tables
@@ -39,7 +40,9 @@ def genorm_genes(
     case: str | None,
 ) -> Answer:
     """geNorm on these genes, or on all that most samples have a value for."""
-    values, scale, notes = _for_ratios(expression, stated)
+    values = expression.values
+    scale, note = ratio_scale(values, stated or expression.scale)
+    notes = [note, *expression.notes]
     if genes is None:
         values = values.drop(expression.set_aside)
         is_rare = genorm.log_values(values, scale).isna().mean(axis=1) > 0.5
@@ -56,6 +59,8 @@ def genorm_genes(
     table["v"] = found.variation.reindex(table.index + 1).to_numpy()
     summary, advised = _verdict(found, values.shape[1] - len(found.dropped_samples))
     if groups is not None:
+        if scale == "counts" and len(expression.values) >= GENOME_WIDE_GENES:
+            logs -= np.log2(expression.values.sum())  # M is blind to depth, but a t-test is not
         tests = group_separation(logs, groups, case)
         table[["t", "p"]] = tests[["t", "p"]].to_numpy()
         notes.append(f"t is Welch's, for {tests['case'].iloc[0]} over {tests['control'].iloc[0]}.")
@@ -91,31 +96,26 @@ def genorm_lists(
     con: Connection, expression: Expression, stated: Scale | None, lists: Mapping[str, list[str]]
 ) -> Answer:
     """M among the first 5 to 150 genes of each list."""
-    values, scale, notes = _for_ratios(expression, stated)
+    values = expression.values
+    scale, note = ratio_scale(values, stated or expression.scale)
+    notes = [note, *expression.notes]
     labels = expression.labels(con, (gene for genes in lists.values() for gene in genes))
-    wanted = set(labels.values())
-    listed = values[[label in wanted for label in values.index.tolist()]]
-    is_usable = genorm.log_values(listed, scale).notna().all(axis=1)
-    if not is_usable.all():
-        skipped = prose.count(int((~is_usable).sum()), "listed gene")
+    numbers = values.to_numpy()
+    extremes = pd.DataFrame({"low": numbers.min(axis=1), "high": numbers.max(axis=1)}, values.index)
+    is_gapped = genorm.log_values(extremes, scale).isna().any(axis=1)
+    if gapped := set(values.index[is_gapped].tolist()) & set(labels.values()):
+        skipped = prose.count(len(gapped), "listed gene")
         notes.append(f"Passed over for a zero or a missing value: {skipped}.")
-    relabelled = {name: [labels[gene] for gene in genes] for name, genes in lists.items()}
-    table = genorm.compare_lists(listed[is_usable], scale, relabelled)
+    usable = {
+        name: [labels[gene] for gene in genes if labels[gene] not in gapped]
+        for name, genes in lists.items()
+    }
+    table = genorm.compare_lists(values, scale, usable)
     size = table["size"].min()
     first = table[table["size"] == size].sort_values("median")
     figures = [f"{name} {m:.2f}" for name, m in zip(first["list"], first["median"], strict=True)]
     summary = [f"Median M of the first {size} genes, the lowest best: {prose.series(figures)}."]
     return Answer(table, summary, notes)
-
-
-def _for_ratios(
-    expression: Expression, stated: Scale | None
-) -> tuple[pd.DataFrame, Scale, list[str]]:
-    scale, note = ratio_scale(expression.values, stated or expression.scale)
-    values = expression.values
-    if scale == "counts" and len(values) >= GENOME_WIDE_GENES:
-        values = values / values.sum() * 1e6  # M is blind to depth, but a t-test is not
-    return values, scale, [note, *expression.notes]
 
 
 def order_consistency(
@@ -128,19 +128,16 @@ def order_consistency(
     lengths: "tables.Source | None",
 ) -> Consistency:
     """`order` is genes from least to most expressed, or a ranking whose `top` genes give them."""
-    values, notes = _comparable(con, expression, stated, release, lengths)
-    by_size = None
     if isinstance(order, str):
-        if not 2 <= top <= _MOST_ORDERED:
-            raise GenekbError(f"--top takes 2 to {_MOST_ORDERED:,} genes, not {top:,}.")
-        ranked = rankings.trusted(con, order).limit(max(top, *consistency.SIZES)).df()
-        ranked.index = pd.Index(ranked["gene"].map(expression.labels(con, ranked["gene"])))
-        called = ranked["symbol"].fillna(ranked["gene"])
-        labels, absent = _measured(expression, {called[g]: g for g in expected_order(ranked, top)})
-        by_size = consistency.consistency_by_size(values, ranked)
+        ranked = _most_stable(con, expression, order, top)
+        wanted = {ranked["name"][label]: label for label in expected_order(ranked, top)}
     else:
-        labels, absent = _measured(expression, expression.labels(con, order))
+        ranked, wanted = None, expression.labels(con, order)
+    labels, absent = _measured(expression, wanted)
+    rows = labels if ranked is None else ranked.index.intersection(expression.values.index)
+    values, notes = _comparable(con, expression, rows, stated, release, lengths)
     notes += absent
+    by_size = None if ranked is None else consistency.consistency_by_size(values, ranked)
     named = values.loc[labels].rename(expression.names)
     pairs = consistency.pair_consistency(named, named.index)
     table = _described(expression, pairs.mean(axis=1).to_frame("consistency"))
@@ -154,14 +151,25 @@ def order_consistency(
     return Consistency(table, summary, notes, pairs=pairs, by_size=by_size)
 
 
+def _most_stable(con: Connection, expression: Expression, ranking: str, top: int) -> pd.DataFrame:
+    """A ranking's first rows by the matrix's labels: the `top`, and all that `by_size` needs."""
+    if not 2 <= top <= _MOST_ORDERED:
+        raise GenekbError(f"--top takes 2 to {_MOST_ORDERED:,} genes, not {top:,}.")
+    ranked: pd.DataFrame = rankings.trusted(con, ranking).limit(max(top, *consistency.SIZES)).df()
+    ranked["name"] = ranked["symbol"].fillna(ranked["gene"])
+    ranked.index = pd.Index(ranked["gene"].map(expression.labels(con, ranked["gene"])))
+    return ranked
+
+
 def _comparable(
     con: Connection,
     expression: Expression,
+    rows: pd.Index,
     stated: Scale | None,
     release: str | None,
     lengths: "tables.Source | None",
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Values that can be compared between the genes of a sample."""
+    """These rows, as values that can be compared between the genes of a sample."""
     values = expression.values
     scale, note = ranking_scale(values, stated or expression.scale)
     notes = [note, *expression.notes]
@@ -174,8 +182,8 @@ def _comparable(
         bases, said = gene_lengths(con, expression, release, lengths)
         if bases is None:
             raise GenekbError("Counts of different genes need their lengths. Give --lengths.")
-        return values.div(bases, axis=0), notes + said
-    return -values if scale == "ct" else values, notes
+        return values.loc[rows].div(bases[rows], axis=0), notes + said
+    return values.loc[rows] * (-1 if scale == "ct" else 1), notes
 
 
 def _measured(expression: Expression, labels: Mapping[str, str]) -> tuple[pd.Index, list[str]]:

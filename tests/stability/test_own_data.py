@@ -169,6 +169,14 @@ def test_lengths_in_kilobases_and_too_long_an_order_are_refused(genekb, data, wr
     assert genekb("stability", "consistency", logs).refused("two measured genes", "KXD1")
 
 
+def test_deeper_sequencing_is_no_difference_between_groups():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(500, (1000, 4))).add_prefix("s")
+    counts = counts.join(3 * counts.add_suffix("deep")).rename("TOY{}".format).rename_axis("gene")
+    groups = pd.DataFrame({"sample": counts.columns, "group": list("aaaabbbb")})
+    found = api.stability_genorm(counts, genes="TOY1,TOY2,TOY3", groups=groups)
+    assert_allclose(found.t, 0, atol=1e-6)
+
+
 def test_the_median_does_not_hide_a_pair_that_swaps(genekb, write):
     tpm = write("t.tsv", "gene\ta\tb\nBRAP\t1.5\t1.5\nCIAO1\t2.5\t4.5\nTARDBP\t3.5\t3.5\n")
     run = genekb("stability", "consistency", tpm, "--genes", "BRAP,CIAO1,TARDBP")
