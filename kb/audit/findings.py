@@ -79,9 +79,9 @@ class Audit:
     def summary(self) -> list[str]:
         """The findings about the whole signature."""
         mixed = diff_words.mismatches(self.diff.old, self.diff.new) if self.diff else ()
-        lines = [measure.sentence() for measure in self.measures]
+        first, *others = (measure.sentence() for measure in self.measures)
         terms = [terms_sentence(self.signature, self.terms)] if self.terms else []
-        return [*mixed, self._identity(), *terms, *lines]
+        return [*mixed, self._identity(), first, *terms, *others]
 
     def weak_genes(self) -> Iterator[str]:
         for issue, (_, words) in ISSUES.items():

@@ -92,9 +92,9 @@ def test_the_neighbour_is_named_and_the_worst_gene_leads(trial_db, genekb):
 def test_a_model_is_judged_term_by_term(trial_db, signature, tmp_path, model, weights, said):
     page = tmp_path / "audit.html"
     found = api.audit(signature(model, "[weights]", weights), old="v90", html=page, db=trial_db)
-    assert said in found.attrs["summary"][1]
+    assert said in found.attrs["summary"][2]
     assert [term["is_major"] for term in found.attrs["terms"]] == [True, False]
-    assert "terms" in page.read_text()
+    assert "Major change" in page.read_text()
 
 
 def test_a_pool_of_random_genes_stands_in_for_a_whole_genome(planted, monkeypatch):
