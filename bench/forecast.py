@@ -47,6 +47,20 @@ def run() -> Iterator[Comparison]:
         yield Comparison(
             f"`diff` with exons, {task}", diff, "import duckdb", yardstick, "at most 8×"
         )
+    yield from _panels(db)
+
+
+def _panels(db: Path) -> Iterator[Comparison]:
+    query = "select gene_id from gene_class order by hash(gene_id) limit 2000"
+    genes = [gene for (gene,) in warehouse.read(db).sql(query).fetchall()]
+    panel, options = scratch_folder() / "panel.txt", ["--db", db, "--format", "table"]
+    costs = {}
+    for size in (20, 200, 2000):
+        panel.write_text("\n".join(genes[:size]))
+        costs[size] = time_process([*GENEKB, "diff", "v28", "later", "--genes", panel, *options])
+    look_up = time_process([*GENEKB, "gene", genes[0], *options])
+    yield Comparison("`diff --genes` of 20, 13 releases apart", costs[20], "`gene`", look_up)
+    yield Comparison("`diff --genes` of 2,000", costs[2000], "of 200", costs[200])
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """The count forecast against featureCounts (Debian's `subread`) on simulated reads.
 
 `python bench/forecast_accuracy.py [tuning | held-out | held-out-coding]` prints the table of
-docs/forecast.md. Judge a change to the model on `tuning` alone, or the others are spent.
+docs/forecast.md, in about five minutes. Judge a change to the model on `tuning` alone, or the
+others are spent.
 """
 
 import gzip
@@ -184,11 +185,13 @@ def feature_counts(gtf: Path, sam: Path, counting: str) -> pd.Series:
 
 
 def judged(forecast: pd.Series, true: pd.Series) -> str:
-    """Within 0.1, or 10% for factors above 1. A false alarm is a forecast move of a steady gene."""
-    moved = (true - 1).abs() > 0.1
+    """Close is within 0.1, or 10% for factors above 1. An alarm is a forecast move of over 10%."""
+    moved, alarm = ((factor - 1).abs() > 0.1 for factor in (true, forecast))
     close = np.isclose(forecast, true, rtol=0.1, atol=0) | ((forecast - true).abs() <= 0.1)
-    alarms = (forecast[~moved] - 1).abs() > 0.1
-    return f"{close[moved].mean():.0%} of {moved.sum()}; {alarms.mean():.1%} false alarms"
+    return (
+        f"{close[moved].mean():.0%} of {moved.sum()}; "
+        f"alarms for {alarm[moved].mean():.0%} of them, and {alarm[~moved].mean():.1%} of the rest"
+    )
 
 
 def factors(trial: Trial, pair: tuple[str, str]) -> Iterator[pd.DataFrame]:
@@ -233,8 +236,14 @@ def _main_first(db: Path) -> pd.DataFrame:
 def table(name: str) -> Iterator[str]:
     trial = TRIALS[name]
     genes = pd.concat(rows for pair in trial.pairs for rows in factors(trial, pair))
-    real = genes[genes["sample"].isin(SAMPLES)].assign(sample="real samples", mix="both")
-    for setting, rows in pd.concat([real, genes]).groupby(["sample", "mix"], sort=False):
+    real = genes["sample"].isin(SAMPLES)
+    settings = {
+        ("real samples", "both"): real,
+        **{("real samples", mix): real & (genes.mix == mix) for mix in genes.mix.unique()},
+        ("every gene alike", "both"): ~real,
+    }
+    for setting, chosen in settings.items():
+        rows = genes[chosen]
         modes = [
             judged(mode.forecast, mode.true) for _, mode in rows.groupby("counting", sort=False)
         ]

@@ -52,11 +52,13 @@ def diff(
         from genekb.tables import read_genes
 
         panel = read_genes(genes, column=column, sheet=sheet)
+    elif column or sheet:
+        raise GenekbError("--column and --sheet choose within a list of genes. Give it by --genes.")
     con, (old_release, new_release) = _with_both(old, new, db, needs_names=panel is not None)
     found = compare(con, old_release, new_release, mode, tolerance, panel)
     summary = diff_words.summary(found)
     notes = diff_words.notes(found) + releases.resource_notes(old, new)
-    if html:
+    if html is not None:
         from genekb.site.diff_report import write_diff_report
 
         write_diff_report(html, found, summary, notes, everything=all)
@@ -91,7 +93,7 @@ def _with_both(
 
 def _as_file(side: Side) -> Path | None:
     path = Path(str(side))
-    if path.is_file():
+    if path.exists() and not path.is_dir():
         return path
     if len(path.parts) > 1 or path.suffix.lower() in (".gz", ".gtf", ".gff", ".gff3", ".tsv"):
         raise GenekbError(f"There is no file {path}. Give an annotation file or a release name.")
