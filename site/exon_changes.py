@@ -19,15 +19,17 @@ _WORST, _WORST_OF_PANEL = 6, 24
 # A panel's gene may have lost its reads to a neighbour before the old release, so it is drawn too.
 _DRAWN = """
 create or replace temp table drawn as
-select gene_key, diff.*, isinf(count_factor) as had_no_count
+select
+    gene_key, symbol, gene_id, count_factor, fpkm_factor, isinf(count_factor) as had_no_count,
+    min(priority) as priority
 from diff join store.gene using (gene_id)
 where count_factor is not null and (
-    count_changed or length_changed or $is_panel and gene_key in (
+    count_changed or length_changed or gene_key in (
         select gene_key from store.overlap
-        where release = $new and store.shared_bases(overlap, $counting) > 0
+        where $is_panel and release = $new and store.shared_bases(overlap, $counting) > 0
     )
 )
-qualify priority = min(priority) over (partition by gene_key)
+group by all
 order by priority
 limit $most
 """
@@ -35,14 +37,14 @@ limit $most
 # Each drawn gene, and each gene whose span meets it, in both releases.
 _OUTLINES = """
 with link as materialized (
-    select release, gene_key, partner_key, overlap as shared
+    select release, gene_key, partner_key, same_strand, exon_bases, span_bases
     from store.overlap semi join drawn using (gene_key)
 ),
 
 arrival as (
     select gene_key, partner_key, arg_min(release, recency) as since
     from link join store.ordered_release using (release)
-    where in_history and store.shared_bases(shared, $counting) > 0
+    where in_history and store.shared_bases(link, $counting) > 0
     group by all
     having min(recency) > (
         select min(recency) from store.ordered_release join store.mapped_release using (release)
@@ -51,8 +53,7 @@ arrival as (
 ),
 
 outlined as (
-    select release, gene_key, partner_key, shared.same_strand
-    from link where release in ($old, $new)
+    select release, gene_key, partner_key, same_strand from link where release in ($old, $new)
     union all
     select unnest([$old, $new]), gene_key, gene_key, true from drawn
 )
@@ -70,6 +71,7 @@ from outlined
 left join arrival using (gene_key, partner_key)
 join store.footprint on footprint.release = outlined.release and footprint.gene_key = partner_key
 join store.latest_gene as partner on partner.gene_key = partner_key
+where footprint.release in ($old, $new)
 group by all
 order by partner.gene_id
 """

@@ -1,5 +1,8 @@
 -- What changed for each gene between each pair of releases. A null flag is "not assessed".
-create or replace macro store.comparison(pairs, counting, tolerance, coding_partners) as table
+-- Null `gene_keys` are all genes.
+create or replace macro store.comparison(
+    pairs, counting, tolerance, coding_partners, gene_keys := null::integer[]
+) as table
 with pair as (
     select unnest(pairs, recursive := true)
 ),
@@ -14,27 +17,34 @@ side as (
     select *, new_release as release, true as is_new from pair
 ),
 
-link as (
-    select
-        side.old_release,
-        side.new_release,
-        overlap.gene_key,
-        overlap.partner_key,
-        bool_or(not side.is_new) as in_old,
-        bool_or(side.is_new) as in_new,
-        max(store.shared_bases(overlap, counting)) as shared_bases
+met as (
+    select side.*, gene_key, partner_key, store.shared_bases(overlap, counting) as shared_bases
     from store.overlap
     join side using (release)
+    where gene_keys is null or gene_key in (select unnest(gene_keys))
+    offset 0  -- or the filter on bases would come first, and read every release between the two
+),
+
+link as (
+    select
+        met.old_release,
+        met.new_release,
+        met.gene_key,
+        met.partner_key,
+        bool_or(not met.is_new) as in_old,
+        bool_or(met.is_new) as in_new,
+        max(met.shared_bases) as shared_bases
+    from met
     join paired as partner
-        on partner.old_release = side.old_release
-        and partner.new_release = side.new_release
-        and partner.gene_key = overlap.partner_key
-    where store.shared_bases(overlap, counting) > 0
+        on partner.old_release = met.old_release
+        and partner.new_release = met.new_release
+        and partner.gene_key = met.partner_key
+    where met.shared_bases > 0
         -- A neighbour outside what both releases cover is neither gained nor lost.
         and partner.presence is not null
         and (
             not coding_partners
-            or case when side.is_new then partner.is_coding else partner.was_coding end
+            or case when met.is_new then partner.is_coding else partner.was_coding end
         )
     group by all
 ),
@@ -80,4 +90,5 @@ from paired
 join store.gene using (gene_key)
 join store.release as old_file on old_file.release = paired.old_release
 join store.release as new_file on new_file.release = paired.new_release
-left join partners using (old_release, new_release, gene_key);
+left join partners using (old_release, new_release, gene_key)
+where gene_keys is null or gene_key in (select unnest(gene_keys));

@@ -20,10 +20,10 @@ measured as materialized (
             then coalesce(forecast.count_factor, 1) end as count_factor,
         case when status_changed is not null then neighbour_key end as neighbour_key
     from store.comparison(
-        [{old_release: old_name, new_release: new_name}], counting, tolerance, false
+        [{old_release: old_name, new_release: new_name}], counting, tolerance, false,
+        gene_keys := gene_keys
     ) as compared
     left join query_table(forecasts) as forecast using (gene_key)
-    where gene_keys is null or gene_key in (select unnest(gene_keys))
 ),
 
 judged as (

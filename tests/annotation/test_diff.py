@@ -213,8 +213,12 @@ def test_a_guard_that_cannot_be_checked_fails():
 
 def test_unlike_annotations_are_refused(data, genekb):
     dialects = data / "annotation/dialects"
-    assert genekb("diff", "v44", dialects / "gencode.vM31.mouse.chr19_head.gtf.gz").refused("mouse")
-    assert genekb("diff", "v44", dialects / "ucsc.refGene.hg19.chr21.gtf.gz").refused(
-        "share no gene id"
-    )
+    human = dialects / "gencode.v22.panel.gtf.gz"
+    assert genekb("diff", human, dialects / "gencode.vM31.mouse.chr19_head.gtf.gz").refused("mouse")
+    assert genekb("diff", human, dialects / "refseq.BRCA2.exon_only.gtf.gz").refused("share no")
     assert genekb("diff", "v44", "missing.gtf").refused("no file missing.gtf")
+
+
+def test_options_that_would_do_nothing_are_refused(nudged, genekb):
+    assert genekb("diff", 30, 31, "--db", nudged, "--column", "gene").refused("--genes")
+    assert genekb("diff", 30, 31, "--db", nudged, "--html", "").refused("Cannot write")
