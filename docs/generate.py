@@ -24,7 +24,7 @@ Every command also takes these options:
 
 Results go to standard output; progress, notes and a piped table's summary go to standard error.
 A value that is not assessed is empty, or `null` in JSON. The exit status is 0 for success, 1 for a
-failed `--fail-on` check and 2 for bad input.
+failed `--fail-on` check and 2 for bad input. No output overwrites a warehouse or an input.
 
 Each command has a twin in `genekb.api`, with underscores for spaces, that returns a pandas frame.
 `frame.attrs` holds its `summary`, `notes` and headline figures. Bad input raises

@@ -11,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from genekb.cli.commands import COMMANDS, GROUPS
+from genekb.cli.overwriting import CarefulCommand
 
 _TARGETS = {path: target for listed in COMMANDS.values() for path, target in listed.items()}
 _HEADINGS = {path.split()[0]: heading for heading, listed in COMMANDS.items() for path in listed}
@@ -32,7 +33,8 @@ class LazyGroup(TyperGroup):
             single.callback(help=GROUPS[path])(lambda: None)
         elif path in _TARGETS:
             module, function = _TARGETS[path].split(":")
-            single.command(cmd_name)(getattr(import_module(f"genekb.cli.{module}"), function))
+            declared = getattr(import_module(f"genekb.cli.{module}"), function)
+            single.command(cmd_name, cls=CarefulCommand)(declared)
         else:
             return None
         command: Any = typer.main.get_command(single)

@@ -132,3 +132,12 @@ def test_a_pipe_that_closes_early_is_no_failure():
 )
 def test_a_mistyped_command_is_told_the_right_one(genekb, typed, meant):
     assert genekb(*typed.split()).refused(f"Did you mean {meant}?")
+
+
+@pytest.mark.parametrize("option", ["-o", "--html"])
+def test_no_output_overwrites_an_input(genekb, tmp_path, monkeypatch, option):
+    monkeypatch.chdir(tmp_path)
+    panel = tmp_path / "panel.txt"
+    panel.write_text("TP53\n")
+    assert genekb("diff", "v38", "v44", "--genes", panel, option, panel.name).refused("overwrite")
+    assert panel.read_text() == "TP53\n"

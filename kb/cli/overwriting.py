@@ -1,0 +1,42 @@
+"""No command writes over a file that it is also given."""
+
+from pathlib import Path
+from typing import Any
+
+from typer.core import TyperCommand
+
+from genekb.errors import GenekbError
+
+_WRITTEN = ("output", "html", "log", "save")
+
+
+class CarefulCommand(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        for option in _WRITTEN:
+            written = ctx.params.get(option)
+            others = [value for name, value in ctx.params.items() if name not in (option, "db")]
+            if written and any(_is_same_file(written, other) for other in _words(others)):
+                raise GenekbError(
+                    f"--{option} would overwrite {written}, which this command also uses. "
+                    "Name a new file."
+                )
+        return super().invoke(ctx)
+
+
+def _words(values: list[object]) -> list[str]:
+    """The values as typed, and the file of each NAME=FILE."""
+    listed = (value if isinstance(value, list | tuple) else [value] for value in values)
+    words = [str(word) for several in listed for word in several if isinstance(word, str | Path)]
+    return words + [word.partition("=")[2] for word in words]
+
+
+def _is_same_file(written: str, other: str) -> bool:
+    try:
+        # A bare word may be a gene or a release, as in `gene TP53 -o TP53`.
+        return (
+            not other.replace("-", "").isalnum()
+            and Path(written).is_file()
+            and Path(written).samefile(other)
+        )
+    except (OSError, ValueError):  # not a path at all, such as a query
+        return False
