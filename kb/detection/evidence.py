@@ -59,7 +59,10 @@ _KINDS = r"""
         {bits} filter (version is not null) as versioned,
         {bits} filter (regexp_full_match(spelling, '.+\.\d+(\.\d+)?')) as clones,
         {bits} filter (bit in (select bit from meant where symbol is not null)) as symbols,
-        {bits} filter (bit in (select bit from meant)) as known
+        {bits} filter (bit in (select bit from meant)) as known,
+        {bits} filter (
+            bit in (select bit from meant group by bit having count(distinct gene_key) > 3)
+        ) as families
     from clue
 """
 
@@ -222,17 +225,18 @@ def gather(con: Connection, names: Sequence[str]) -> Clues:
     for query in (_HELD, _LISTED, _DATED) if kinds.ids else (_HELD, _LISTED):
         for row in rows(query):
             releases[row.release] |= vars(row)
-    found = [_evidence(release, kinds.symbols) for release in releases.values()]
+    found = [_evidence(release, kinds.symbols, kinds.families) for release in releases.values()]
     history = [release for release in found if release.number is not None]
     _date_absences(history)
     _carry_along(history, kinds.ids)
     return Clues(con, kinds.names, kinds.ids, kinds.versioned, kinds.clones, kinds.known, found)
 
 
-def _evidence(found: dict[str, object], symbols: NameSet) -> Evidence:
+def _evidence(found: dict[str, object], symbols: NameSet, families: NameSet) -> Evidence:
     nothing = dict.fromkeys(("held", "named", "behind", "ahead", "listed", "unissued"), 0)
     row = SimpleNamespace(**(nothing | {"count_later": 0} | found))
-    absent = (row.held | row.listed | row.unissued) & ~row.named
+    # Within one release, Ensembl and GENCODE name RNA families differently: Y_RNA, RF00019.
+    absent = (row.held | row.listed | row.unissued) & ~row.named & ~families
     return Evidence(
         release=row.release,
         number=row.number if row.in_history else None,
@@ -262,12 +266,14 @@ def _carry_along(history: list[Evidence], ids: NameSet) -> None:
     """What is too old for a release is too old for later ones, and the same the other way.
 
     This is how a table without versions, or with coding genes alone, can be ruled out. Symbols
-    come back, so only ids count.
+    come back, so one counts only if the releases on both sides lack it.
     """
     older, newer = [r.older for r in history], [r.newer for r in history]
     by_version = union(release.other_version for release in history)
     for place, release in enumerate(history):
-        unchecked = ids & ~(release.named | release.absent)
+        is_between = 0 < place < len(history) - 1
+        gone = history[place - 1].absent & history[place + 1].absent if is_between else 0
+        unchecked = (ids | gone) & ~(release.named | release.absent)
         unchecked |= 0 if release.has_versions else by_version
         release.older |= union(older[:place]) & unchecked
         release.newer |= union(newer[place + 1 :]) & unchecked
