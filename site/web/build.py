@@ -39,16 +39,9 @@ def _assets(site: Site) -> None:
     site.folder.file(".nojekyll").touch()  # or GitHub Pages would process every page
 
 
-# The longest first, so that no worker is left with one of them at the end.
-PARTS: list[Part] = [
-    steps.write,
-    console.write,
-    reference.write,
-    search.write,
-    rankings.write,
-    home.write,
-    _assets,
-]
+# Long parts go before the genes, and short ones after, so that the workers end together.
+FIRST: list[Part] = [steps.write, console.write]
+LAST: list[Part] = [reference.write, search.write, rankings.write, home.write, _assets]
 
 
 @dataclass(frozen=True)
@@ -85,11 +78,15 @@ def _written(site: Site) -> Iterator[int]:
     order = _Order(site.folder, warehouse.file_of(site.con), site.publication.withheld, site.paged)
     size = warehouse.scalar(site.con, "select sum(gene_count) from release")
     if size < _WORTH_WORKERS or workers.available() == 1:
-        parts = [*PARTS, *gene_pages.batches(site, gene_sets.write(site))]
-        yield from (order.run(part, workers.available()) for part in parts)
+        yield from (order.run(part, workers.available()) for part in _parts(site))
         return
     with workers.pool(site.folder.scratch) as pool:
-        jobs = [pool.submit(order.run, part) for part in PARTS]
-        batches = gene_pages.batches(site, gene_sets.write(site))
-        jobs += [pool.submit(order.run, batch) for batch in batches]
+        jobs = [pool.submit(order.run, part) for part in _parts(site)]
         yield from (job.result() for job in as_completed(jobs))
+
+
+def _parts(site: Site) -> Iterator[Part]:
+    """Workers begin on the first while this process writes the sets, which genes link to."""
+    yield from FIRST
+    yield from gene_pages.batches(site, gene_sets.write(site))
+    yield from LAST

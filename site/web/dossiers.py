@@ -102,11 +102,14 @@ _STRUCTURES = """
         where same_strand and exon_bases > 0
     ),
 
+    drawn_transcript as materialized (
+        select transcript_key, gene_key, chrom from store.transcript semi join drawn using (gene_key)
+    ),
+
     held as (
         select gene_key, release, list_sort(list(transcript_key)) as transcript_keys
         from store.release_transcript
-        join store.transcript using (transcript_key)
-        semi join drawn using (gene_key)
+        join drawn_transcript using (transcript_key)
         group by all
     ),
 
@@ -132,6 +135,7 @@ _STRUCTURES = """
         select key, chrom, strand, first_base, last_base
         from form
         join store.footprint on footprint.gene_key = form.gene_key and footprint.release = mapped
+        where chrom in (select chrom from drawn_transcript)  -- spares most of the scan
         union all
         select key, chrom, strand, first_base, last_base
         from store.merged('listed_exon')

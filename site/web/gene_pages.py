@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,14 +26,21 @@ from genekb.site.web.verdicts import verdicts
 
 # A query scans whole tables, so batches are as large as memory allows.
 _ROWS_IN_MEMORY = 256_000  # genes × releases, over all workers
+_LEAST_ROWS = 20  # that a gene weighs, with all else that its page shows
 _SLOT = "\0"
+
+# A page draws its gene's neighbours too, which this order puts in the same batch.
+_ALONG_THE_GENOME = """
+    select gene_id, count(*) from store.release_gene join store.gene using (gene_key)
+    group by gene_key, gene_id order by min(chrom), max(gene_start), gene_id
+"""
 
 
 def batches(site: Site, sets_of: Mapping[str, Sequence[Link]]) -> list[Callable[[Site], int]]:
     """Each writes some of the pages, and gives their number."""
-    genes = sorted(site.paged)
-    releases = warehouse.scalar(site.con, "select count(*) from release")
-    size = _ROWS_IN_MEMORY // workers.available() // max(releases, 25)
+    along = [row for row in site.con.sql(_ALONG_THE_GENOME).fetchall() if row[0] in site.paged]
+    genes, releases = zip(*along, strict=True)
+    size = int(_ROWS_IN_MEMORY / workers.available() / max(fmean(releases), _LEAST_ROWS))
     return [
         partial(_write, {gene: sets_of.get(gene, ()) for gene in genes[start : start + size]})
         for start in range(0, len(genes), size)

@@ -22,7 +22,7 @@ OLD = {"index.html": "old", "gene/A.html": "old", "gene/B.html": "old", "set/S.h
 OLD |= {"gone.html": "old"}
 NEW = {"index.html": "new", "gene/A.html": "new", "gene/C.html": "new", "data/D.tsv": "new"}
 
-# The command with workers, and with a last part that waits to be killed.
+# The command with workers, and with a part that waits to be killed.
 STALLED = """
 import os, time
 from genekb.cli import main
@@ -33,7 +33,7 @@ def stall(site):
     print(os.getpid(), flush=True)
     time.sleep(600)
 
-build._WORTH_WORKERS, build.PARTS, build.workers.available = 0, [stall], lambda: 2
+build._WORTH_WORKERS, build.FIRST, build.workers.available = 0, [stall], lambda: 2
 main()
 """
 
@@ -111,7 +111,7 @@ def test_a_full_disk_leaves_the_last_site(site, lab, monkeypatch):
         site.folder.file("index.html").write_text("half")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(build, "PARTS", [fill])
+    monkeypatch.setattr(build, "FIRST", [fill])
     with pytest.raises(GenekbError, match="No space left"):
         api.site(site, include="v1", db=lab)
     assert held(site) == OLD | USERS
@@ -123,7 +123,7 @@ def test_a_killed_run_leaves_the_last_site_and_no_worker(site, lab, tmp_path, mo
     (temporary := tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr("tempfile.tempdir", None)
-    monkeypatch.setattr(build, "PARTS", [])
+    monkeypatch.setattr(build, "FIRST", [])
     command = [sys.executable, "-c", STALLED, "site", site, "--include", "v1", "--db", lab]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes, start_new_session=True) as process:
