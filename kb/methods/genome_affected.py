@@ -42,7 +42,7 @@ def genome_effect(old: pd.DataFrame, new: pd.DataFrame) -> GenomeEffect:
         )
     before, after = (expression_matrix(counts.loc[genes, samples]) for counts in (old, new))
     test = negative_binomial_test(np.hstack([before, after]), np.repeat([0, 1], len(samples)))
-    table = pd.DataFrame(test._asdict(), index=genes).drop(columns="dispersion")
+    table = pd.DataFrame(test._asdict(), index=genes)
     first, second = (pd.DataFrame(np.log2(y + 1.0), columns=samples) for y in (before, after))
     moved = {f"over_{fold}": ((second - first).abs() > fold).sum() for fold in _FOLDS}
     by_sample = pd.DataFrame({"r": first.corrwith(second), **moved})

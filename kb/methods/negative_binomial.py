@@ -27,7 +27,6 @@ class CountTest(NamedTuple):
     likelihood_ratio: Floats
     p: Floats
     fdr: Floats
-    dispersion: float
 
 
 def negative_binomial_test(counts: ArrayLike, in_second: ArrayLike) -> CountTest:
@@ -45,7 +44,7 @@ def negative_binomial_test(counts: ArrayLike, in_second: ArrayLike) -> CountTest
     ratio = np.maximum(2 * (one.likelihood + two.likelihood - pooled.likelihood), 0)
     p = chdtrc(1, ratio)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return CountTest(np.log2(two.rate / one.rate), ratio, p, benjamini_hochberg(p), dispersion)
+        return CountTest(np.log2(two.rate / one.rate), ratio, p, benjamini_hochberg(p))
 
 
 class _Fit(NamedTuple):

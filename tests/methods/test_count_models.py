@@ -53,10 +53,8 @@ def test_vst_names_what_it_cannot_use(counts, message):
         vst(pd.DataFrame(counts))
 
 
-def test_negative_binomial_equals_edger(data, table):
+def test_negative_binomial_equals_edger(table):
     test, expected = negative_binomial_test(table("counts"), np.arange(8) >= 4), table("de_negbin")
-    constants = pd.read_table(data / "expected/de_constants.tsv")
-    assert_allclose(test.dispersion, constants.common_dispersion, rtol=1e-4)
     assert_allclose(test.likelihood_ratio, expected.lr, rtol=1e-4, atol=1e-6)
     assert_allclose(test.p, expected.p, atol=1e-5)
     assert_allclose(test.fdr, expected.fdr, atol=1e-4)
