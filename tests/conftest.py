@@ -91,3 +91,17 @@ def chr22(data, tmp_path_factory):
     for name in gencode + [f"ensembl.{number}" for number in (97, 99, 107, 111)]:
         api.ingest_annotation(data / f"annotation/regions/chr22/{name}.chr22.gtf.gz", db=path)
     return path
+
+
+@pytest.fixture(scope="session")
+def published(data, tmp_path_factory):
+    """The starter, with singscore's ranks, the DE prior and its hit lists, and gene sets."""
+    folder = tmp_path_factory.mktemp("published")
+    for name in "sysdata.rda", "DE_Prior.txt", "20191023_PNAS_data.RDS", "h.all.v7.0.symbols.gmt":
+        (folder / name).symlink_to(data / "upstream" / name)
+    db, sets = folder / "kb.duckdb", data / "expression/genesets"
+    api.build(from_dir=folder, db=db)
+    api.ingest_gene_sets(sets / "c2.cp.kegg.v7.5.1.symbols.gmt", name="pathways", db=db)
+    api.ingest_gene_sets(sets / "h.all.v2023.2.Hs.entrez.gmt", name="hallmark-2023", db=db)
+    api.ingest_flag(sets / "depmap_CRISPRInferredCommonEssentials.csv", name="essential", db=db)
+    return db

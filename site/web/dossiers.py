@@ -103,7 +103,8 @@ _STRUCTURES = """
     ),
 
     drawn_transcript as materialized (
-        select transcript_key, gene_key, chrom from store.transcript semi join drawn using (gene_key)
+        select transcript_key, gene_key, chrom
+        from store.transcript semi join drawn using (gene_key)
     ),
 
     held as (

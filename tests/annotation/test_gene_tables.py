@@ -107,4 +107,5 @@ def test_a_diff_that_measured_nothing_does_not_say_unchanged(db, tmp_path, genek
 
 
 def test_lengths_for_gtex_say_that_its_own_are_shorter(genekb):
-    assert "collapsed model" in genekb("lengths", "gtex-v7").err
+    assert genekb("lengths", "gtex-v7").refused("genekb build", "--definition union")
+    assert "collapsed model" in genekb("lengths", "gtex-v7", "--definition", "union").err

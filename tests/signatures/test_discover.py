@@ -84,7 +84,7 @@ def test_the_limit_on_seeds_is_told(genekb):
 def test_bad_arguments_are_refused(genekb):
     assert genekb(*DISCOVER, "new.tsv").refused("two files")
     assert genekb(*DISCOVER, "new.tsv", "patients.tsv").refused("share samples")
-    assert genekb(*DISCOVER, "--save", "old.tsv").refused("one of the inputs")
+    assert genekb(*DISCOVER, "--save", "old.tsv").refused("would overwrite old.tsv")
     assert genekb(*DISCOVER, "--horizon", 1826).refused("units of the survival times")
     pd.read_table("patients.tsv", comment="#").rename(columns={"os_months": "time"}).to_csv("t.csv")
     assert genekb(*DISCOVER[:3], "t.csv").refused("--horizon")

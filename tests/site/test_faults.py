@@ -124,6 +124,7 @@ def test_a_killed_run_leaves_the_last_site_and_no_worker(site, lab, tmp_path, mo
     monkeypatch.setenv("TMPDIR", str(temporary))
     monkeypatch.setattr("tempfile.tempdir", None)
     monkeypatch.setattr(build, "FIRST", [])
+    monkeypatch.setattr(build, "LAST", [])
     command = [sys.executable, "-c", STALLED, "site", site, "--include", "v1", "--db", lab]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes, start_new_session=True) as process:
