@@ -1,4 +1,4 @@
-"""Resolving names on the starter with HGNC loaded, as whole processes."""
+"""Resolving names and looking genes up on the starter with HGNC loaded, as whole processes."""
 
 import random
 import tempfile
@@ -32,7 +32,9 @@ def run() -> Iterator[Comparison]:
             SHARED_DATA / f"upstream/{name}.txt.gz" for name in ("hgnc_complete_set", "withdrawn")
         ]
         api.ingest_hgnc(*hgnc, db=db)
-        file.write_text("\n".join(["gene", *mixed_names(db)]))
+        names, tenfold = mixed_names(db), file.with_name("tenfold.txt")
+        file.write_text("\n".join(["gene", *names]))
+        tenfold.write_text("\n".join(["gene", *names * 10]))
         tasks = {
             f"Resolve {NAMES:,} mixed names": (["resolve", file], "at most 8×"),
             "Look up an old symbol": (["gene", "CDCA1"], "at most 3×"),
@@ -41,6 +43,19 @@ def run() -> Iterator[Comparison]:
         for task, (words, target) in tasks.items():
             ours = time_process([*GENEKB, *words, "--db", db], repeats=5)
             yield Comparison(task, ours, "import duckdb", time_process(IMPORT_DUCKDB, 5), target)
+        symbols = warehouse.read(db).table("gene_stability").filter("symbol is not null")
+        genes = [name for (name,) in symbols.select("symbol").distinct().order("1").fetchall()]
+        for command, unit, usual, large in (
+            ("resolve", NAMES, [file], [tenfold]),
+            ("lengths v44 --genes", NAMES, [file], [tenfold]),
+            ("gene", 10, genes[:10], genes[:100]),
+        ):
+            ours, beside = (
+                time_process([*GENEKB, *command.split(), *words, "--db", db], repeats=2)
+                for words in (large, usual)
+            )
+            task = f"`{command}`, {10 * unit:,} names"
+            yield Comparison(task, ours, f"{unit:,} names", beside, "at most 10×")
 
 
 if __name__ == "__main__":

@@ -9,4 +9,4 @@ from genekb.folders import FilePath
 def gene(*names: str, release: str | None = None, db: FilePath | None = None) -> card.Cards:
     """Each named gene in each release. `release` settles what an old symbol meant."""
     con = warehouse.read(db)
-    return card.cards(con, names, releases.loaded(con, release) if release else None)
+    return card.cards(con, names, None if release is None else releases.loaded(con, release))

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 
 from genekb import names, prose
-from genekb.annotation.diff import check_tolerance
 from genekb.answer import Answer
 from genekb.errors import GenekbError
 from genekb.releases import Counting
@@ -21,7 +20,8 @@ def comparable(
     releases = list(dict.fromkeys(releases))
     if len(releases) < 2:
         raise GenekbError("Name two or more different releases, such as v28 v38 v44.")
-    check_tolerance(tolerance)
+    if not tolerance >= 0:  # 1 admits a twofold range
+        raise GenekbError(f"The tolerance is a share of length, such as 0.1, not {tolerance}.")
     chosen = f"[{', '.join(map(literal, releases))}]"
     ids = ", ".join(f"ids[{i}] as {quoted(f'id_{name}')}" for i, name in enumerate(releases, 1))
     query = f"""

@@ -38,10 +38,24 @@ own_step as materialized (
     )
 ),
 
+own_lineage as (
+    from store.lineage((select arg_max(release, recency) from loaded))
+),
+
+unforecast as materialized (
+    select list({old_release: old_release, new_release: new_release, counting: mode}) as moves
+    from move anti join release_step using (old_release, new_release)
+),
+
+job as materialized (
+    from store.forecast_job((from unforecast))
+),
+
 -- A forecast is slow, and decides only for the genes that nothing else rules out.
-unmoved as (
+undecided as (
     select gene_key
     from own_step
+    semi join store.suspect_gene('job', null::integer[]) using (gene_key)
     group by gene_key
     having not bool_or(overlap_changed or store.length_moved(old_length, new_length, tolerance))
 ),
@@ -53,17 +67,7 @@ own_recount as (
     where stored.counting = mode
     union all
     select gene_key, count_factor
-    from store.count_forecast(
-        (
-            select list({old_release: old_release, new_release: new_release, counting: mode})
-            from move anti join release_step using (old_release, new_release)
-        ),
-        (select coalesce(list(gene_key), []) from unmoved)
-    )
-),
-
-own_lineage as (
-    from store.lineage((select arg_max(release, recency) from loaded))
+    from store.count_forecast((from unforecast), (select coalesce(list(gene_key), []) from undecided))
 )
 
 from store.comparability(chosen, tolerance, 'own_lineage', 'own_step', 'own_recount');
