@@ -34,7 +34,7 @@ def conflicts(
         con,
         releases.loaded(con, first),
         releases.loaded(con, last),
-        releases.loaded(con, until) if until else None,
+        None if until is None else releases.loaded(con, until),
         windows.Rules(mode.value, float(tolerance), coding_partners, status_only),
     )
     return window.answer(choice(windows.Per, per or "gene"))
@@ -56,8 +56,10 @@ def lengths(
     union, or for a release named after GTEx its collapsed model.
     """
     con = warehouse.read(db)
-    asked = None if genes is None else tables.read_genes(genes, column=column, sheet=sheet)
-    usual = Definition.COLLAPSED if str(release).lower().startswith("gtex-") else Definition.UNION
+    asked = None if genes is None else tables.read_typed_genes(genes, column=column, sheet=sheet)
+    resource = str(release).lower()
+    is_gtex = resource in releases.RESOURCES and resource.startswith("gtex")
+    usual = Definition.COLLAPSED if is_gtex else Definition.UNION
     chosen = usual if definition is None else choice(Definition, definition)
     found = measure(con, releases.loaded(con, release), chosen, asked)
     caveats = [] if chosen == Definition.COLLAPSED else releases.resource_notes(release)

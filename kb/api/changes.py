@@ -49,9 +49,9 @@ def diff(
     mode = releases.counting_for(counting, old, new)
     panel = None
     if genes is not None:
-        from genekb.tables import read_genes
+        from genekb.tables import read_typed_genes
 
-        panel = read_genes(genes, column=column, sheet=sheet)
+        panel = read_typed_genes(genes, column=column, sheet=sheet)
     elif column or sheet:
         raise GenekbError("--column and --sheet choose within a list of genes. Give it by --genes.")
     con, (old_release, new_release) = _with_both(old, new, db, needs_names=panel is not None)

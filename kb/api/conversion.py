@@ -63,7 +63,7 @@ def comparable(
 ) -> Answer:
     """Each gene's id in each of several releases, and why it cannot be compared, if it cannot."""
     con = warehouse.read(db)
-    asked = None if genes is None else tables.read_genes(genes, column=column, sheet=sheet)
+    asked = None if genes is None else tables.read_typed_genes(genes, column=column, sheet=sheet)
     mode = releases.counting_for(counting, *chosen)
     loaded = [releases.loaded(con, name) for name in chosen]
     found = comparing.comparable(con, loaded, float(tolerance), mode, asked)

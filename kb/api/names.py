@@ -25,7 +25,7 @@ def resolve(
 
     `release` settles what old symbols meant. With `to`, ids and symbols are that release's.
     """
-    typed = tables.read_genes(genes, column=column, sheet=sheet)
+    typed = tables.read_typed_genes(genes, column=column, sheet=sheet)
     con = warehouse.read(db)
     stated, target = (
         None if name is None else releases.loaded(con, name) for name in (release, to)

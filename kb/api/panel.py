@@ -15,7 +15,6 @@ from genekb.scoring import rank_based
 from genekb.scoring.groups import read_groups
 from genekb.scoring.panel import compare
 from genekb.scoring.sets import Sets, read_sets
-from genekb.tables.genes import read_typed_genes
 
 
 @Twin
@@ -41,7 +40,7 @@ def stability_panel(
     """
     con = warehouse.read(db)
     sets = read_sets(con, signatures, down=down, direction=direction, pair=pair)
-    stable = STABLE_GENES if stable_genes is None else read_typed_genes(stable_genes)
+    stable = STABLE_GENES if stable_genes is None else tables.read_typed_genes(stable_genes)
     scorer = rank_based.prepare(con, read_expression(con, matrix, **reading), sets, stable, scale)
     labels = None if groups is None else read_groups(groups, scorer.values.columns, group_column)
     found = compare(scorer, labels, case)

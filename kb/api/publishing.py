@@ -35,7 +35,7 @@ def site(
     target = Path(folder).expanduser()
     accepted = [choice(Terms, terms) for terms in _several(accept_terms)]
     site_folder.check(target)
-    listed = None if genes is None else tables.read_genes(genes)
+    listed = None if genes is None else tables.read_typed_genes(genes)
     with workspace() as scratch, warehouse.read(db) as loaded:
         publication = publishable(loaded, scratch, _several(include), accepted)
         with publication.con:
@@ -78,7 +78,7 @@ def serve_site(
         workspace() as scratch,
         server.listen(preview := scratch / "preview", port) as listener,
     ):
-        listed = None if genes is None else tables.read_genes(genes)
+        listed = None if genes is None else tables.read_typed_genes(genes)
         with warehouse.read(db) as con:
             paged, _ = choose_genes(con, listed, _several(biotypes))
             folder = Folder(preview, scratch, is_private=True)

@@ -79,7 +79,7 @@ def signature_pairs(
     """
     part, con = choice(orderings.Part, table), warehouse.read(db)
     made_by = as_list(releases)
-    wanted = None if genes is None else tables.read_genes(genes)
+    wanted = None if genes is None else tables.read_typed_genes(genes)
     versions, notes = read_versions(con, matrices, made_by, scale, id_length, repeats)
     values = {}
     for version in versions:

@@ -10,7 +10,6 @@ from genekb.folders import FilePath
 from genekb.signatures.finding import Named, find_signatures
 from genekb.stability import rankings
 from genekb.stability.refgenes import Level, reference_genes
-from genekb.tables.genes import read_typed_genes
 
 
 @Twin
@@ -30,7 +29,7 @@ def refgenes(
     gene from each of `count` bands of expression. `dataset` ranks anew on some of the datasets that
     came with the ranking. `strict` asks for a low DE prior and a steady annotation too.
     """
-    present = [] if genes is None else read_typed_genes(genes)
+    present = [] if genes is None else tables.read_typed_genes(genes)
     con = warehouse.read(db)
     used, wanted = rankings.chosen(con, ranking), choice(Level, level)
     return reference_genes(con, used, several(dataset), wanted, count, strict, present)

@@ -23,7 +23,6 @@ from genekb.scoring.sets import Sets, read_sets
 from genekb.signatures.finding import defined_signatures
 from genekb.signatures.scoring import score_table
 from genekb.signatures.signature import Model
-from genekb.tables.genes import read_typed_genes
 
 
 class Method(StrEnum):
@@ -76,7 +75,7 @@ def score(
         return _scored(table, model, notes, groups, group_column, case, html)
     sets = read_sets(con, signatures, down=down, direction=direction, pair=pair)
     usual = STABLE_GENES if chosen == Method.STINGSCORE else ()
-    stable = usual if stable_genes is None else read_typed_genes(stable_genes)
+    stable = usual if stable_genes is None else tables.read_typed_genes(stable_genes)
     scorer = rank_based.prepare(con, read_expression(con, matrix, **reading), sets, stable, scale)
     options: dict[str, Any] = {
         "centred": centred,

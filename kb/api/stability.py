@@ -21,7 +21,6 @@ from genekb.methods.scale import Scale
 from genekb.scoring.groups import read_groups
 from genekb.scoring.sets import Sets
 from genekb.stability import checks, pipeline, rankings
-from genekb.tables.genes import read_typed_genes
 from genekb.tables.source import stem
 
 
@@ -139,7 +138,7 @@ def stability_genorm(
     if compared:
         answer = checks.genorm_lists(con, expression, scale, compared)
     else:
-        wanted = None if genes is None else read_typed_genes(genes)
+        wanted = None if genes is None else tables.read_typed_genes(genes)
         samples = expression.values.columns
         labels = None if groups is None else read_groups(groups, samples, group_column)
         answer = checks.genorm_genes(con, expression, scale, wanted, labels, case)
@@ -171,7 +170,7 @@ def stability_consistency(
     if genes is not None and (ranking or by_size):
         raise GenekbError("--genes gives the order itself. Leave out --ranking and --by-size.")
     con = warehouse.read(db)
-    order = rankings.chosen(con, ranking) if genes is None else read_typed_genes(genes)
+    order = rankings.chosen(con, ranking) if genes is None else tables.read_typed_genes(genes)
     expression = read_expression(con, matrix, **reading)
     release = reading.get("release")
     found = checks.order_consistency(con, expression, scale, order, top, release, lengths)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def resolve(
     context: Context,
     genes: Annotated[
-        str, Argument(metavar="FILE", help="A list, table or matrix of genes; - reads a pipe.")
+        str, Argument(metavar="GENES", help="A,B,C, or a list, table or matrix; - reads a pipe.")
     ],
     release: Annotated[
         str | None,

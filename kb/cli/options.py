@@ -32,7 +32,7 @@ Output = Annotated[
 ]
 Genes = Annotated[
     str | None,
-    Option("--genes", metavar="FILE", help="Only the genes of this list or table; - reads a pipe."),
+    Option("--genes", metavar="GENES", help="Only these: A,B,C, a list or table, or - for a pipe."),
 ]
 Column = Annotated[
     str | None, Option("--column", help="The column that names the genes, by name or position.")

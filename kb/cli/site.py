@@ -23,7 +23,7 @@ def site(
     ] = False,
     port: Annotated[int, Option(help="The port for --serve; 0 takes any free one.")] = 8000,
     genes: Annotated[
-        Path | None, Option(metavar="FILE", help="Give pages to the genes of this list only.")
+        str | None, Option(metavar="GENES", help="Give pages to these only: A,B,C or a file.")
     ] = None,
     biotype: Annotated[
         list[str] | None,

@@ -16,6 +16,7 @@ from genekb.tables.source import Choice, Source, is_source, open_grid
 from genekb.tables.words import MISSING, is_gene, is_symbol, listing, share
 
 _OTHER_NAMES = re.compile("alias|synonym|prev|alternat|withdrawn|description")
+_PATH = re.compile(r"[/\\]|\.[a-z]+$")
 _WHOLE = re.compile(r"\d+(\.0+)?$")
 
 
@@ -42,11 +43,16 @@ def read_genes(
         return genes_of(find_layout(grid), column)
 
 
-def read_typed_genes(typed: "Source | Iterable[str]") -> list[str]:
+def read_typed_genes(
+    typed: "Source | Iterable[str]", *, column: Choice = None, sheet: Choice = None
+) -> list[str]:
     """As `read_genes`, for an option that also takes the names themselves, as A,B,C."""
-    if isinstance(typed, str) and not re.search(r"[/\\]|\.[a-z]+$|^-$", typed):
-        return read_genes(typed if os.access(typed, os.F_OK) else re.split(r"[,\s]+", typed))
-    return read_genes(typed)
+    if isinstance(typed, str) and not _PATH.search(typed) and not os.access(typed, os.F_OK):
+        names = _given_names(re.split(r"[,\s]+", typed))
+        # One ordinary word is likelier a mistyped file than a gene.
+        if len(names) > 1 or any(is_gene(name) or words.LANDMARK.match(name) for name in names):
+            return names
+    return read_genes(typed, column=column, sheet=sheet)
 
 
 def _given_names(names: Iterable[object]) -> list[str]:

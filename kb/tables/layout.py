@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from genekb.errors import GenekbError
 from genekb.tables import words
 from genekb.tables.grid import HEAD_CELLS, HEAD_ROWS, Block, Grid, Row
-from genekb.tables.numbers import decimal_mark, is_number, parse_number
+from genekb.tables.numbers import decimal_mark, doubtful_point, is_number, parse_number
 from genekb.tables.words import MISSING, SUMMARY_ROWS, is_gene, is_header_word, share
 
 if TYPE_CHECKING:
@@ -63,8 +63,15 @@ class Layout:
     @cached_property
     def decimal_mark(self) -> str | None:
         columns = (self.filled(i) for i in range(min(len(self.header), _JUDGED_COLUMNS)))
-        numeric = (cells for cells in columns if share(is_number, cells[:20]) >= 0.8)
-        return decimal_mark(chain.from_iterable(numeric), self.grid.separator)
+        numeric = [cells for cells in columns if share(is_number, cells[:20]) >= 0.8]
+        mark = decimal_mark(chain.from_iterable(numeric), self.grid.separator)
+        may_group = mark is None and self.grid.separator in ("\t", ";")
+        if may_group and (cell := next(filter(None, map(doubtful_point, numeric)), None)):
+            raise GenekbError(
+                f"{self.grid.name}: the point in {cell!r} could mark decimals or thousands. Save "
+                "the file with no thousands separators, or with another number of decimals."
+            )
+        return mark
 
     def fit(self, line: int, cells: list[str]) -> list[str]:
         """A row as wide as the header. Editors drop empty cells at the end, or add them."""

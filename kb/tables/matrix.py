@@ -171,7 +171,7 @@ def _pivot(
     written = table.text(name)
     if not words.UNDETERMINED.isdisjoint(written):
         wells[[cell in words.UNDETERMINED for cell in written]] = np.inf
-    rows, genes = pd.factorize(np.array(table.genes(column), object))
+    rows, genes = pd.factorize(np.array(_spelled_alike(table.genes(column)), object))
     columns, samples = pd.factorize(np.array(table[table.columns[sample_column]], object))
     if (is_unnamed := (rows < 0) | (columns < 0)).any():
         place = table.place(int(is_unnamed.argmax()))
@@ -195,3 +195,12 @@ def _pivot(
     if is_ct:
         frame.attrs.update(scale="ct", replicated=replicated)
     return frame
+
+
+def _spelled_alike(genes: list[str | None]) -> list[str | None]:
+    """Each gene as it is first written: plates are typed as GAPDH one day and Gapdh the next."""
+    first: dict[str, str] = {}
+    spellings = {
+        gene: first.setdefault(gene.upper(), gene) for gene in dict.fromkeys(genes) if gene
+    }
+    return [gene and spellings[gene] for gene in genes]

@@ -48,6 +48,14 @@ def decimal_mark(cells: Iterable[str], separator: str) -> str | None:
     return marks.pop() if len(marks) == 1 else None
 
 
+def doubtful_point(column: Iterable[str]) -> str | None:
+    """A cell such as 2.175 among 806 and 41, as a count looks with its thousands marked."""
+    cells = set(column) - {"0"}
+    whole = {cell for cell in cells if cell.isdecimal()}
+    pointed = sorted(cell for cell in cells - whole if "." in cell and _EITHER_WAY.fullmatch(cell))
+    return pointed[0] if pointed and len(whole) > 1 and max(map(len, whole)) <= 3 else None
+
+
 def parse_number(cell: str, mark: str | None) -> float | None:
     """A cell's value, or None if it is missing. Errors leave the place to the caller."""
     if cell in MISSING:

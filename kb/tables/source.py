@@ -50,6 +50,8 @@ def open_grid(source: Source, sheet: Choice, suits: Callable[[Grid], object]) ->
     if not isinstance(source, str | os.PathLike):
         yield typed.ColumnGrid(source, "the data frame")
         return
+    if not os.fspath(source):
+        raise GenekbError("A file's name is empty. Check the variable that should hold it.")
     name = "standard input" if os.fspath(source) == "-" else os.fspath(source)
     with ExitStack() as stack:
         try:

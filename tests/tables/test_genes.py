@@ -135,3 +135,11 @@ def test_standard_input_needs_no_heavy_import():
 def test_an_entrez_id_above_ensembl_ids_is_no_header(save):
     assert read_genes(save("4609\nENSG00000171848\n")) == ["4609", "ENSG00000171848"]
     assert read_genes(save("0\nENSG00000171848\n")) == ["ENSG00000171848"]
+
+
+@pytest.mark.parametrize("command", ["diff v24 v44 --genes", "lengths v44 --genes", "resolve"])
+def test_names_stand_for_a_file(genekb, command):
+    rows = genekb(*command.split(), "TP53,mdm2").rows
+    assert {row["symbol"] for row in rows} == {"TP53", "MDM2"}
+    assert genekb(*command.split(), "panel").refused("Cannot read panel")
+    assert genekb(*command.split(), "").refused("name is empty")

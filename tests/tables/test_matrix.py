@@ -102,6 +102,7 @@ def test_h5ad(tmp_path):
         ("gene,A,B\nMYC,1,2\nTP53,3,low\n", "line 3, column 'B': 'low'"),
         ("gene,A,B\nMYC,1,2\nKRAS,1,2\nTP53,3", "line 4 has 2 cells"),
         ("gene,logFC,FDR\nMYC,1,0.1\n", "test results"),
+        ("gene;A\nMYC;2.175\nTP53;806\nKRAS;41\n", "'2.175' could mark decimals or thousands"),
         ("MYC\nTP53\n", "no column of numbers"),
         ("sample,age,stage\nS1,50,1\nS2,60,2\n", "no column of gene"),
     ],
@@ -137,7 +138,7 @@ def test_doubles_are_exact_across_blocks(save, monkeypatch, style):
 
 
 def test_replicate_wells_of_a_long_table(save):
-    wells = "A,TP53,20 A,TP53,22 A,TP53,Undet. A,MYC,Undet. A,MYC,NA B,MYC,NA B,MYC,NA"
+    wells = "A,TP53,20 A,TP53,22 A,Tp53,Undet. A,MYC,Undet. A,MYC,NA B,myc,NA B,MYC,NA"
     text = "\n".join(["Sample,Target,Ct", *wells.split()])
     found = read_matrix(save(text))
     np.testing.assert_array_equal(found, [[21, np.nan], [np.inf, np.nan]])
