@@ -20,18 +20,18 @@ compared as materialized (
     group by all
 ),
 
--- Materialized, or the join with `compared` would come first and scan every release.
-link as materialized (
-    select job, gene_key, partner_key
+met as (
+    select job, gene_key, partner_key, store.shared_bases(overlap, counting) as shared_bases
     from store.overlap join side using (release)
-    where gene_keys is null and store.shared_bases(overlap, counting) > 0
+    where gene_keys is null
+    offset 0  -- or the filter and join below would come first, and scan every release
 ),
 
 beside_reshaped as (
-    select distinct link.job, link.gene_key, true as is_beside
-    from link
-    join compared as partner on partner.job = link.job and partner.gene_key = link.partner_key
-    where partner.is_reshaped
+    select distinct met.job, met.gene_key, true as is_beside
+    from met
+    join compared as partner on partner.job = met.job and partner.gene_key = met.partner_key
+    where partner.is_reshaped and shared_bases > 0
 )
 
 select job, counting, later, gene_key
