@@ -18,6 +18,9 @@ from genekb.methods.normalisation import effective_sizes, library_sizes, log_cpm
 from genekb.methods.scale import Scale, settle_scale
 from genekb.methods.stability_metrics import gene_metrics
 
+# With 1, the flat end of the logarithm would make barely expressed genes look the most stable.
+_OFFSET = 0.1
+
 _Rows = slice | NDArray[np.intp]
 _LogRows = Callable[[_Rows], Floats]
 
@@ -58,7 +61,7 @@ def dataset_stability(
     """Stability metrics of the genes that pass the filter.
 
     Counts are filtered on logCPM, then become TMM logRPKM given `lengths` (bases, by gene), else
-    TMM logCPM. Linear values become log2(x + 1). The scale is detected unless
+    TMM logCPM. Linear values become log2(x + 0.1). The scale is detected unless
     stated. A gene is dropped if it is below `threshold` in more than half of the samples, or
     missing in more than the share `max_missing`. `groups` gives each sample's tissue.
     """
@@ -118,7 +121,7 @@ def _unnormalised(matrix: Matrix, scale: Scale) -> _LogRows:
     def log_rows(rows: _Rows) -> Floats:
         values = np.array(matrix[rows], dtype=np.float64, order="C")
         values[np.isinf(values)] = np.nan
-        return np.log2(values + 1) if scale == "linear" else values
+        return np.log2(values + _OFFSET) if scale == "linear" else values
 
     return log_rows
 

@@ -45,7 +45,7 @@ def gene_lengths(
         return None, []
     chosen = stated or _best_fit(con, inputs, usable)
     bases = con.execute(_LENGTHS, [chosen]).df()["exonic_length"].astype(float)
-    why = "" if stated else ", the loaded release that fits best; --release names another"
+    why = "" if stated else ", the best fit that has enough lengths; --release names another"
     return bases.set_axis(expression.genes.index), [f"Gene lengths are those of {chosen}{why}."]
 
 

@@ -57,7 +57,7 @@ def test_every_gene_is_measured_or_excluded_with_a_reason():
     result = dataset_stability(SMALL, "linear", groups=pd.Series(list("aabb"), list("wxyz")))
     assert result.excluded.to_dict() == {"low": "low expression", "gap": "missing values"}
     assert result.metrics.f.to_dict() == {"flat": 0, "half": np.inf}
-    assert result.metrics["median"]["half"] == 1.5
+    assert result.metrics["median"]["half"] == pytest.approx(np.log2([0.1, 7.1]).mean())
 
 
 def test_f_is_left_out_without_replicated_groups():

@@ -181,3 +181,9 @@ def test_the_median_does_not_hide_a_pair_that_swaps(genekb, write):
     tpm = write("t.tsv", "gene\ta\tb\nBRAP\t1.5\t1.5\nCIAO1\t2.5\t4.5\nTARDBP\t3.5\t3.5\n")
     run = genekb("stability", "consistency", tpm, "--genes", "BRAP,CIAO1,TARDBP")
     assert "The weakest pair, CIAO1 and TARDBP, holds in 50.0% of samples." in run.err
+
+
+def test_barely_expressed_genes_do_not_lead_a_ranking_of_fpkm(data):
+    ranked = api.stability_rank(data / "expression/tcga/luad_fpkm_gencode22.tsv.gz")
+    assert ranked.symbol[0] == "HNRNPK"  # second in the published ranking
+    assert (ranked["median"][:100] < 2).mean() < 2 * (ranked["median"] < 2).mean()
