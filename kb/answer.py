@@ -17,7 +17,7 @@ class Answer:
     Attributes:
         summary: The findings, in plain sentences.
         notes: Caveats: what was not assessed, dropped or assumed.
-        facts: Headline figures by name. JSON output then holds these, and the table as `rows`.
+        facts: Headline figures by name. JSON and Parquet output hold these too.
         failure: Why a check that the user asked for failed; the exit status is then 1.
     """
 

@@ -59,7 +59,7 @@ def render(table: Relation, kind: str, facts: Mapping[str, Any]) -> Path:
     path.unlink(missing_ok=True)
     try:
         if kind == "parquet":
-            table.to_parquet(str(path), compression="zstd")
+            _write_parquet(table, path, facts)
         elif kind == "xlsx":
             _write_xlsx(_flat(table), path)
         elif kind == "json":
@@ -80,6 +80,14 @@ def _flat(table: Relation) -> Relation:
             for place, (name, kind) in enumerate(zip(table.columns, table.types, strict=True), 1)
         )
     )
+
+
+def _write_parquet(table: Relation, path: Path, facts: Mapping[str, Any]) -> None:
+    """The facts, such as the checksums of the sources, travel in the file's metadata."""
+    options = "format parquet, compression zstd"
+    if facts:
+        options += f", kv_metadata {{genekb: {literal(json.dumps(_without_nan(facts)))}}}"
+    table.query("saved", f"copy saved to {literal(path)} ({options})")
 
 
 def _write_json(table: Relation, path: Path, facts: Mapping[str, Any]) -> None:

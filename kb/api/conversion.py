@@ -53,7 +53,7 @@ def convert(
 
 @Twin
 def comparable(
-    *chosen: str | int,
+    *given: str | int | Iterable[str | int],
     tolerance: float = 0,
     counting: str | None = None,
     genes: "tables.Source | Iterable[str] | None" = None,
@@ -62,6 +62,7 @@ def comparable(
     db: FilePath | None = None,
 ) -> Answer:
     """Each gene's id in each of several releases, and why it cannot be compared, if it cannot."""
+    chosen = [name for one in given for name in ([one] if isinstance(one, str | int) else one)]
     con = warehouse.read(db)
     asked = None if genes is None else tables.read_typed_genes(genes, column=column, sheet=sheet)
     mode = releases.counting_for(counting, *chosen)

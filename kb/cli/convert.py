@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
@@ -18,6 +18,10 @@ from genekb.conversion.rescaling import Unit
 from genekb.errors import GenekbError
 from genekb.folders import scratch_folder
 from genekb.output import Format
+from genekb.warehouse import Relation
+
+if TYPE_CHECKING:
+    from genekb.cli.screen import Screen
 
 
 def convert(
@@ -119,4 +123,15 @@ def comparable(
         sheet=sheet,
         db=db,
     )
-    show(answer, format, output)
+    show(answer, format, output, lambda screen: _draw_comparable(screen, answer))
+
+
+def _draw_comparable(screen: "Screen", answer: Answer) -> None:
+    """A column of ids for each release would not fit."""
+    table = cast(Relation, answer.table)
+    name = "coalesce(symbol, input)" if "input" in table.columns else "symbol"
+    screen.say(*answer.summary)
+    screen.relation(
+        table.select(f"gene_id, {name} as symbol, is_comparable, reason, shortest, longest")
+    )
+    screen.say("-o FILE also gives each gene's id in each release.", style="dim")

@@ -111,4 +111,5 @@ def _notes(con: Connection, chosen: str) -> list[str]:
 
 def _checksums(sources: Sequence[SimpleNamespace]) -> list[str]:
     begun = [f"{source.sha256[:12]} ({source.source})" for source in sources if source.sha256]
-    return [f"The sources' SHA-256 begin {prose.series(begun)}; JSON has them whole."] * bool(begun)
+    said = f"The sources' SHA-256 begin {prose.series(begun)}; JSON and Parquet have them whole."
+    return [said] * bool(begun)

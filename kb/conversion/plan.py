@@ -20,6 +20,22 @@ _CHANGES = r"""
         select gene_id, any_value(copy_id) as copy_id from par_copy where release = $new group by 1
     ),
 
+    -- A symbol whose gene of today has no one id in the release may still name one gene there.
+    namesake as (
+        select upper(symbol) as spelling, any_value(gene_id) as gene_id
+        from gene_release where release = $new and $old is null
+        group by spelling having count(*) = 1
+    ),
+    fated as materialized (
+        from genes_in_release($new)
+    ),
+    meant as (
+        select resolved.* replace (coalesce(namesake.gene_id, resolved.gene_id) as gene_id)
+        from resolved
+        left join fated using (gene_id)
+        left join namesake
+            on spelling = if(target_id is null and status != 'ambiguous', upper(input), null)
+    ),
     found as (
         select
             position,
@@ -42,8 +58,8 @@ _CHANGES = r"""
             end as copy_id,
             new.biotype = 'protein_coding' as is_coding,
             old.exonic_length / new.exonic_length as length_factor
-        from resolved
-        left join genes_in_release($new) as target using (gene_id)
+        from meant as resolved
+        left join fated as target using (gene_id)
         left join copy on copy.gene_id = target_id
         left join (from gene_release where release = $new) as new on new.gene_id = target_id
         left join (from gene_release where release = $old) as old on old.gene_id = resolved.gene_id
@@ -84,7 +100,9 @@ _CHANGES = r"""
         case
             when gene_id is null or matched_by = 'transcript' then matched_by
             when fate is distinct from 'kept' then coalesce(fate, 'not assessed')
-            else if(output = input, 'unchanged', 'renamed')
+            when output = input then 'unchanged'
+            when store.bare_id(output) = store.bare_id(input) then 'other version'
+            else 'renamed'
         end as outcome,
         matched_by, gene_id, new_id, symbol, candidates, length_factor
     from spelled left join shared using (name)

@@ -1,5 +1,7 @@
 """The genes that can be compared across releases."""
 
+import json
+
 import duckdb
 import pytest
 import toy
@@ -96,3 +98,12 @@ def test_two_releases_agree_with_their_diff(chr22):
     moved = kept.length_changed | kept.overlap_changed | kept.count_changed
     assert list(found.is_comparable[kept.index]) == list(~moved)
     assert "count changed" in set(found.reason)
+
+
+def test_parquet_carries_the_checksums(genekb, tmp_path):
+    genekb("comparable", 24, 44, "--genes", "TP53", "-o", file := tmp_path / "it's.parquet")
+    [(text,)] = duckdb.execute(
+        "select decode(value) from parquet_kv_metadata(?)", [str(file)]
+    ).fetchall()
+    stored = api.sql("select sha256 from source where source in ('v24', 'v44') order by source")
+    assert [one["sha256"] for one in json.loads(text)["sources"]] == stored.sha256.tolist()

@@ -209,3 +209,10 @@ def test_pam50_runs_on_new_data(data):
     found, before = api.convert(file, "v44"), pd.read_csv(file, sep="\t", dtype={"entrez_id": str})
     renamed = before.replace({"CDCA1": "NUF2", "KNTC2": "NDC80", "ORC6L": "ORC6"})
     pd.testing.assert_frame_equal(found, renamed)
+
+
+def test_a_symbol_that_the_release_has_is_never_absent(tmp_path):
+    names = ["OR8S1", "ENSG00000141510.18"]
+    found = api.convert(names, "v24", names="ids", log=tmp_path / "log.tsv")
+    assert found.iloc[:, 0].tolist() == ["ENSG00000197376", "ENSG00000141510"]
+    assert pd.read_table(tmp_path / "log.tsv").outcome.tolist() == ["renamed", "other version"]
