@@ -75,4 +75,5 @@ def cards(con: Connection, typed: Sequence[str], release: str | None = None) -> 
     ]
     if any(row.transcript_count is None for card in found for row in card.history):
         problems.append("Where no exons are loaded, overlaps are not assessed; see `genekb build`.")
-    return Cards(table, summary, problems + de_prior.notes(con), cards=found)
+    notes = [*problems, history.MULTI_MAPPING, *de_prior.notes(con)]
+    return Cards(table, summary, notes, cards=found)

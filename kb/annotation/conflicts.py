@@ -68,7 +68,8 @@ class Window:
         )
         if sizes[None] < sizes.total():
             classes = [f"{name} ({kind}) {sizes[name]:,}" for name, kind in CLASSES.items()]
-            yield f"Classes by kind of conflict: {', '.join(classes)}."
+            bound = ", at least" * bool(sizes[None])
+            yield f"Classes by kind of conflict{bound}: {', '.join(classes)}."
         if sizes[None]:
             yield f"The class of {prose.count(sizes[None], 'gene')} is not assessed."
         if sizes:

@@ -120,7 +120,7 @@ def compare(
     query = changes if panel is None else _PANEL_ROWS.format(changes=changes)
     parameters = [old_release, new_release, counting.value, float(tolerance)]
     con.execute(f"create or replace temp table diff as {query}", parameters)
-    successors.add_column(con, old_release, new_release)
+    successors.add_columns(con, old_release, new_release)
     tally, coding = (
         records(con.sql(f"select {_TALLY} from diff where {wanted}"))[0]
         for wanted in ("true", "biotype = 'protein_coding'")

@@ -113,14 +113,11 @@ def _counts(diff: Diff) -> str:
     tally, coding = diff.tally, diff.coding_tally
     if not tally.count_assessed:
         return "Counts are not forecast."
-    sentence = (
-        f"The count of {prose.count(tally.count_major, 'gene')} is forecast to move by over 10%"
-    )
     if not tally.count_major:
-        return sentence + "."
+        return "No count is forecast to move by over 10%."
     return (
-        f"{sentence} ({coding.count_major:,} coding), {tally.count_by_neighbour:,} because of a "
-        "neighbour."
+        f"The count of {prose.count(tally.count_major, 'gene')} is forecast to move by over 10% "
+        f"({coding.count_major:,} coding), {tally.count_by_neighbour:,} because of a neighbour."
     )
 
 

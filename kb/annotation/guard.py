@@ -9,6 +9,7 @@ from genekb.errors import GenekbError
 # Each condition is null for a gene on which it could not be assessed.
 _KEPT = "case when presence != 'kept' then false else {} end"
 _UNMEASURED = _KEPT.format("if(length_changed is null or overlap_changed is null, null, false)")
+_MAJOR = f"is_major or {_UNMEASURED}"
 CONDITIONS = {
     "length": _KEPT.format("length_changed"),
     "overlap": _KEPT.format("overlap_changed"),
@@ -17,7 +18,7 @@ CONDITIONS = {
     "retired": "presence = 'retired'",
     "renamed": _KEPT.format("renamed"),
     "retyped": _KEPT.format("retyped"),
-    "major": f"is_major or {_UNMEASURED}",
+    "major": _MAJOR,
     "any": f"is_changed or {_UNMEASURED}",
 }
 
@@ -38,12 +39,14 @@ def failure(diff: Diff, guarded: list[str]) -> str | None:
     label = "input" if diff.is_panel else "coalesce(symbol, gene_id)"
     # A whole-genome check concerns the genes that both releases cover, unless there are none.
     concerned = "true" if diff.is_panel or not diff.tally.kept else "presence is not null"
+    # A watched gene that the old release lacks goes from no value to one.
+    rules = CONDITIONS | ({"major": f"presence = 'added' or {_MAJOR}"} if diff.is_panel else {})
     reasons = []
     for name in guarded:
         for verdict, outcome in (("true", name), ("null", f"{name} not assessed")):
             genes = diff.con.sql(f"""
                 select {label} from diff
-                where {concerned} and ({CONDITIONS[name]}) is {verdict} order by priority
+                where {concerned} and ({rules[name]}) is {verdict} order by priority
             """).fetchall()
             if genes:
                 reasons.append(f"{outcome}: {prose.series([gene for (gene,) in genes])}")

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
 from operator import attrgetter
 from types import SimpleNamespace
@@ -12,6 +12,7 @@ from genekb.annotation.conflicts import CLASSES
 
 # The prefix of each counting mode's columns in `gene_history`.
 _MODES = {"stranded": "", "unstranded": "unstranded_", "gene-body": "body_"}
+MULTI_MAPPING = "Reads lost because they also map to a paralogue are not assessed."
 _FORECAST = ("count_factor", "fpkm_factor", "neighbour")
 
 
@@ -21,22 +22,28 @@ def sentences(gene: SimpleNamespace, history: Sequence[SimpleNamespace]) -> list
     steps = [row for row in history if row.in_history] or history
     return [
         *_presence(gene),
+        *_cover(gene),
         _length(steps),
         *_counts(steps),
         *_steadiness(gene),
-        _neighbours(steps),
+        *_neighbours(steps),
         *_class(gene),
     ]
 
 
 def headline(gene: SimpleNamespace, said: Sequence[str]) -> str:
     """The one of a gene's `sentences` that says most."""
-    return next(_steadiness(gene), said[0])
+    return next(chain(_cover(gene), _steadiness(gene)), said[0])
 
 
 def _presence(gene: SimpleNamespace) -> Iterator[str]:
     if gene.retired_in:
         yield f"Retired: last seen in {gene.last_release}, and gone from {gene.retired_in}."
+
+
+def _cover(gene: SimpleNamespace) -> Iterator[str]:
+    if gene.is_covered and not gene.retired_in:
+        yield f"Neighbours cover most of it in {gene.shared_in}, so it is counted too low, or as 0."
 
 
 def _length(history: Sequence[SimpleNamespace]) -> str:
@@ -74,6 +81,8 @@ def _worst_step(steps: Sequence[SimpleNamespace], prefix: str) -> str:
     factors = list(map(attrgetter(f"{prefix}count_factor"), steps))
     row = steps[factors.index(max(dict.fromkeys(factors), key=fold))]
     factor, fpkm, neighbour = (getattr(row, prefix + name) for name in _FORECAST)
+    if neighbour and neighbour == row.symbol:
+        neighbour = f"another gene called {neighbour}"
     if factor == 1:
         return "no step that has a forecast moves its count"
     if 0.99 < factor < 1.01:
@@ -99,33 +108,40 @@ def _steadiness(gene: SimpleNamespace) -> Iterator[str]:
     if gene.retired_in or gene.is_steady is None:
         return
     measures = "length" if gene.largest_count_move is None else "length or stranded count"
-    if gene.is_steady:
-        yield f"It is steady: no recent step moved its {measures} by over 10%."
-    else:
-        yield f"It is not steady: a recent step moved its {measures} by over 10%."
+    verdict = "steady: no" if gene.is_steady else "not steady: a"
+    yield f"It is {verdict} step since {gene.steady_since} moved its {measures} by over 10%."
 
 
-def _neighbours(history: Sequence[SimpleNamespace]) -> str:
-    mapped = [row for row in history if row.transcript_count]
-    if not mapped or mapped[-1].partners is None:
-        return "Its overlap with neighbours is not assessed."
+def _neighbours(history: Sequence[SimpleNamespace]) -> Iterator[str]:
+    mapped = [row for row in history if row.partners is not None]
+    if not mapped:
+        yield "Its overlap with neighbours is not assessed."
+        return
     last = mapped[-1]
-    if not last.partners:
-        antisense = (
-            f", but {last.unstranded_shared_bases:,} bases with the other strand, which "
-            "unstranded counting discards"
+    if last.partners:
+        without = [row.release for row in mapped if last.partners[0] not in row.partners]
+        arrival = f" ({last.partner_names[0]} arrived after {without[-1]})" if without else ""
+        yield (
+            f"In {last.release}, {last.stranded_shared_bases:,} of its exonic bases "
+            f"({last.stranded_shared_bases / last.exonic_length:.0%}) are shared on its strand "
+            f"with {prose.series(last.partner_names, most=3)}{arrival}; counters discard reads "
+            "there."
         )
-        return (
-            f"In {last.release} it shares no exonic base with a gene on its strand"
-            f"{antisense if last.unstranded_shared_bases else ''}."
-        )
-    largest = last.partners[0]
-    without = [row for row in mapped if row.partners is not None and largest not in row.partners]
-    arrival = f" ({last.partner_names[0]} arrived after {without[-1].release})" if without else ""
+    else:
+        yield f"In {last.release} it shares no exonic base with a gene on its strand."
+    if last.unstranded_shared_bases or last.body_shared_bases:
+        yield _unshared(last)
+
+
+def _unshared(row: SimpleNamespace) -> str:
+    span = row.gene_end - row.gene_start + 1
+    stranded, unstranded = (
+        row.exonic_length - shared
+        for shared in (row.stranded_shared_bases, row.unstranded_shared_bases)
+    )
     return (
-        f"In {last.release}, {last.stranded_shared_bases:,} of its exonic bases "
-        f"({last.stranded_shared_bases / last.exonic_length:.0%}) are shared on its strand with "
-        f"{prose.series(last.partner_names, most=3)}{arrival}; counters discard reads there."
+        f"That leaves {stranded:,} exonic bases to stranded counting and {unstranded:,} to "
+        f"unstranded, and {span - row.body_shared_bases:,} of {span:,} bases to gene-body counting."
     )
 
 

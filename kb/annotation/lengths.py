@@ -63,6 +63,7 @@ def lengths(
     if definition == Definition.COLLAPSED:
         notes += _unlike_gtex(con, loaded)
     summary = [f"{column} in {release} is {_MEANINGS[definition]}."]
+    summary += [] if genes is None else _other_versions(con, release)
     return Answer(con.table("lengths"), summary, notes)
 
 
@@ -79,6 +80,17 @@ def _check(loaded: SimpleNamespace, definition: Definition) -> None:
         f"{loaded.release} was loaded without {lacking}, so it has no {definition} lengths. Load "
         f"its GTF with `genekb build` or `genekb ingest annotation FILE --replace`.{instead}"
     )
+
+
+def _other_versions(con: Connection, release: str) -> Iterator[str]:
+    """A versioned id that differs from the release's shows that another release made the file."""
+    query = "select list(input) from lengths where store.version_in(input) != version"
+    if others := scalar(con, query):
+        yield (
+            f"These may be the wrong lengths: {prose.count(len(others), 'id has', 'ids have')} "
+            f"another version in {release} ({prose.series(others, 3)}). `genekb detect` tells "
+            "which release made a file."
+        )
 
 
 def _gaps(

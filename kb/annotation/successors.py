@@ -21,7 +21,7 @@ with clue as (from store.successor_evidence('departure')) from store.successor_l
 """
 
 _FILL = """
-update diff set successor = found.successor
+update diff set successor = found.successor, successor_length = found.length
 from (
     with link as (
         select gene_key, successor_key, len(via) as distance
@@ -32,19 +32,26 @@ from (
         select gene_key, successor_key, 1000 from found_link
     )
 
-    select retired.gene_id, list(heir.gene_id order by heir.gene_id) as successor
+    select
+        retired.gene_id,
+        list(heir.gene_id order by heir.gene_id) as successor,
+        case when count(*) = 1 then any_value(exonic_length) end as length
     from (from link qualify distance = min(distance) over (partition by gene_key))
     join store.gene as retired using (gene_key)
     join store.gene as heir on heir.gene_key = successor_key
+    left join store.release_gene as held on held.gene_key = successor_key and held.release = $new
     group by retired.gene_id
 ) as found
 where diff.gene_id = found.gene_id and presence = 'retired'
 """
 
 
-def add_column(con: Connection, old_release: str, new_release: str) -> None:
-    """Give the temporary table `diff` a `successor` column: a list of ids, where one is known."""
-    con.execute("alter table diff add column successor varchar[]")
+def add_columns(con: Connection, old_release: str, new_release: str) -> None:
+    """Give the temporary table `diff` a list of `successor` ids, and the length of a sole one."""
+    con.execute("""
+        alter table diff add column successor varchar[];
+        alter table diff add column successor_length integer
+    """)
     releases = {"old": old_release, "new": new_release}
     con.execute(_DEPARTURES, releases)
     # Planning the search costs more than most diffs, so it is skipped where nothing is sought.

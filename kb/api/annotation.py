@@ -9,6 +9,7 @@ from genekb.annotation import conflicts as windows
 from genekb.annotation.lengths import Definition
 from genekb.annotation.lengths import lengths as measure
 from genekb.answer import Answer
+from genekb.api.annotation_files import Annotation, opened
 from genekb.api.twin import Twin, choice
 from genekb.errors import GenekbError
 from genekb.folders import FilePath
@@ -42,7 +43,7 @@ def conflicts(
 
 @Twin
 def lengths(
-    release: str | int,
+    release: Annotation,
     *,
     definition: str | None = None,
     genes: "tables.Source | Iterable[str] | None" = None,
@@ -50,18 +51,18 @@ def lengths(
     sheet: str | None = None,
     db: FilePath | None = None,
 ) -> Answer:
-    """Gene lengths in a release: of every gene, or a row for each of `genes` (a file or names).
+    """Gene lengths in a release or annotation file: of every gene, or of each of `genes`.
 
     `definition` is "union", "basic", "median", "longest" or "collapsed". By default it is the
     union, or for a release named after GTEx its collapsed model.
     """
-    con = warehouse.read(db)
     asked = None if genes is None else tables.read_typed_genes(genes, column=column, sheet=sheet)
     resource = str(release).lower()
     is_gtex = resource in releases.RESOURCES and resource.startswith("gtex")
     usual = Definition.COLLAPSED if is_gtex else Definition.UNION
     chosen = usual if definition is None else choice(Definition, definition)
-    found = measure(con, releases.loaded(con, release), chosen, asked)
+    con, [name] = opened([release], db, needs_names=asked is not None)
+    found = measure(con, name, chosen, asked)
     caveats = [] if chosen == Definition.COLLAPSED else releases.resource_notes(release)
     return replace(found, notes=[*caveats, *found.notes])
 

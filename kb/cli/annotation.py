@@ -56,12 +56,12 @@ def _draw(screen: "Screen", answer: Conflicts) -> None:
     )
     if window.until != window.releases[-1]:
         screen.heading(f"Conflicts from {window.releases[-1]} to {window.until}, by class")
-        screen.relation(window.table(Per.CLASS))
+        screen.relation(window.table(Per.CLASS).filter("class is not null"))
 
 
 def lengths(
     context: Context,
-    release: Annotated[str, Argument(help="The release that the reads were counted on.")],
+    release: Annotated[str, Argument(help="The release, or the GTF, that reads were counted on.")],
     definition: Annotated[
         Definition | None,
         Option(

@@ -77,7 +77,8 @@ def _cells(row: SimpleNamespace, found: "Diff") -> dict[str, object]:
     if row.successor:
         cells["change"] += f", now {' and '.join(found.called(row.successor, row.symbol))}"
     if row.presence != "kept":
-        return cells | {"old length": row.old_length or "", "new length": row.new_length or ""}
+        new_length = row.new_length or row.successor_length
+        return cells | {"old length": row.old_length or "", "new length": new_length or ""}
     neighbours = None
     if row.overlap_changed is not None:
         neighbours = [f"+{name}" for name in found.called(row.gained_partners, row.symbol)]

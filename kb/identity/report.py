@@ -59,11 +59,10 @@ _RETIRED = """
     left join heir using (gene_id)
     where retired_in is not null
 """
-_UNKNOWN_VERSION = r"""
+_UNKNOWN_VERSION = """
     select input
     from (
-        select position, input, gene_id,
-            try_cast(regexp_extract(input, 'G\d+\.(\d+)', 1) as integer) as version
+        select position, input, gene_id, store.version_in(input) as version
         from resolved
         where status = 'id' and version is not null
     )

@@ -7,7 +7,7 @@ import pandas as pd
 from genekb import prose, releases
 from genekb.annotation.conflicts import Per, Rules, window
 from genekb.errors import GenekbError
-from genekb.warehouse import Connection
+from genekb.warehouse import Connection, scalar
 
 _FEWEST = 100
 _UNNAMED = (
@@ -57,7 +57,7 @@ def steady_genes(con: Connection, measured: pd.Index, rule: Steadiness) -> tuple
     if passes.sum() < min(_FEWEST, max(2, len(measured) / 4)):
         known = con.sql("select gene_id from store.gene").df()["gene_id"]
         is_named = measured.isin(known).sum() >= len(measured) / 2
-        advice = _ways_out(rule) if is_named else _UNNAMED
+        advice = _ways_out(con, rule, history.releases) if is_named else _UNNAMED
         raise GenekbError(f"Too few candidates: {tally}. {advice}")
     return measured[passes.to_numpy()], f"Candidates: {tally}."
 
@@ -72,8 +72,11 @@ def _bounds(con: Connection, rule: Steadiness) -> tuple[str, str]:
     return releases.loaded(con, rule.first or earliest), releases.loaded(con, rule.last or latest)
 
 
-def _ways_out(rule: Steadiness) -> str:
+def _ways_out(con: Connection, rule: Steadiness, history: list[str]) -> str:
     ways = "narrow the history with --from and --to, or drop the filter with --any-gene."
+    query = "select list(release) from release where release in ? and not has_lengths"
+    if unmeasured := scalar(con, query, history):
+        return f"No lengths are loaded for {prose.series(unmeasured)}. Run `genekb build`, {ways}"
     if rule.length_tolerance is not None:
         return f"Raise --length-tolerance, {ways}"
     return (

@@ -121,7 +121,8 @@ def impact(
     samples = _side_by_side(scored.table, new)
     if signature.pairs:
         flips = flipped_pairs({"old": before, "new": after}, scored.signature.pairs)
-        written = list(map(" > ".join, signature.pairs))
+        symbols = genes["symbol"].to_dict()
+        written = [" > ".join(map(symbols.get, pair, pair)) for pair in scored.signature.pairs]
         samples["flipped_pairs"] = flips_by_sample(flips, written)
     samples = samples.sort_values(["class_changed", "score_changed"], ascending=False)
     notes += [

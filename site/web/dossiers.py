@@ -25,7 +25,7 @@ Structures = dict[str, dict[str, Structure]]
 """By gene id, then by release."""
 
 _HISTORY = """
-    select * exclude (hgnc_id, strand, body_shared_bases, is_chrom_borrowed, recency)
+    select * exclude (hgnc_id, strand, is_chrom_borrowed, recency)
     from gene_history((select list(gene_id) from batch)) order by recency
 """
 

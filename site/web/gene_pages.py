@@ -14,6 +14,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from genekb import warehouse
+from genekb.annotation.history import MULTI_MAPPING
 from genekb.prior import PUBLISHED
 from genekb.prior import card as de_prior
 from genekb.site.charts import Chart, staircase
@@ -75,6 +76,7 @@ class _Pages:
             "withheld": {
                 kind: parts.withheld_note(reason, "../") for kind, reason in self._withheld.items()
             },
+            "multi_mapping": MULTI_MAPPING,
             "has_console": engine.find() is not None,
             "prior_sentences": de_prior.sentences,  # the table of studies replaces the card's list
         }

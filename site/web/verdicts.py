@@ -52,6 +52,9 @@ def _unknown(sentence: str) -> Verdict:
 def _annotation(gene: SimpleNamespace, moves: History, sentence: str) -> Verdict:
     if gene.retired_in:
         return Verdict("Retired", "alert", sentence)
+    if gene.is_covered:
+        detail = f"{gene.shared_share:.0%} of its exonic bases are shared on its strand"
+        return Verdict("Covered", "alert", sentence, detail=detail)
     if gene.is_steady is None:
         return _unknown(sentence)
     measured = (row for row in moves if row.fpkm_factor is not None)

@@ -1,5 +1,5 @@
--- The count forecast of each step of the history, in each counting mode. As in store.step, only new
--- steps are computed, and they outlive the transcripts that they were computed from.
+-- The count forecast of each step and leap of the history, in each counting mode. As in store.step,
+-- only new ones are computed, and they outlive the transcripts that they were computed from.
 create table if not exists store.step_count (
     old_release varchar not null,
     new_release varchar not null,
@@ -9,15 +9,18 @@ create table if not exists store.step_count (
     neighbour_key integer
 );
 
+create or replace temp table stored_move as
+select old_release, new_release from release_step union all from store.leap;
+
 delete from store.step_count
-where (old_release, new_release) not in (select (old_release, new_release) from release_step);
+where (old_release, new_release) not in (select (old_release, new_release) from stored_move);
 
 insert into store.step_count
 select *
 from store.count_forecast(
     (
         select list({old_release: old_release, new_release: new_release, counting: counting})
-        from release_step
+        from stored_move
         anti join store.step_count using (old_release, new_release)
         cross join (select unnest(['stranded', 'unstranded', 'gene-body']) as counting)
     ),

@@ -44,7 +44,7 @@ own_lineage as (
 
 unforecast as materialized (
     select list({old_release: old_release, new_release: new_release, counting: mode}) as moves
-    from move anti join release_step using (old_release, new_release)
+    from move anti join store.step_count using (old_release, new_release)
 ),
 
 job as materialized (

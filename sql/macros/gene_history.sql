@@ -9,8 +9,11 @@ link as materialized (
     where gene_key in (select gene_key from wanted) and store.shared_bases(overlap, 'stranded') > 0
 ),
 
+-- Of a step and a leap into one release, only the leap has a forecast.
 own_step as materialized (
-    from store.step where gene_key in (select gene_key from wanted)
+    from store.forecast_step
+    where gene_key in (select gene_key from wanted)
+    qualify row_number() over (partition by gene_key, new_release order by status_changed) = 1
 ),
 
 own_factor as materialized (

@@ -87,6 +87,18 @@ hit as (
 
 best as (
     from hit qualify route = min(route) over (partition by position)
+),
+
+-- The stated release may know a gene by an id that has since been replaced.
+predecessor as (
+    select successor_key as gene_key, any_value(succession.gene_key) as old_key
+    from store.succession
+    semi join (from store.release_gene where release = in_release) using (gene_key)
+    anti join (from store.release_gene where release = in_release) as held
+        on held.gene_key = successor_key
+    where kind != 'split'
+    group by successor_key
+    having count(*) = 1
 )
 
 select
@@ -108,6 +120,8 @@ select
     end as others
 from asked
 left join best using (position)
-left join store.identity as gene on gene.gene_key = case when candidates is null then best.gene_key end;
+left join predecessor on predecessor.gene_key = case when kind != 'id' then best.gene_key end
+left join store.identity as gene
+    on gene.gene_key = case when candidates is null then coalesce(old_key, best.gene_key) end;
 
-comment on macro table resolve_names is 'One row for each of a list of names; order by `position`. `status` says how `input` matched `gene_id`: id, transcript, entrez, hgnc, symbol, previous, former, alias or repaired. Otherwise it is unknown, or ambiguous between `candidates`. `current_id` is the gene''s one living successor, or else its own id. `others` are genes with a weaker claim to the name. `in_release` settles what an old symbol meant.';
+comment on macro table resolve_names is 'One row for each of a list of names; order by `position`. `status` says how `input` matched `gene_id`: id, transcript, entrez, hgnc, symbol, previous, former, alias or repaired. Otherwise it is unknown, or ambiguous between `candidates`. `current_id` is the gene''s one living successor, or else its own id. `others` are genes with a weaker claim to the name. `in_release` settles what an old symbol meant, and gives any name but an id the id that its gene had there.';

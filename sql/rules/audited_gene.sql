@@ -15,6 +15,8 @@ select
     de_prior,
     case
         when retired_in is not null then 'retired in ' || retired_in
+        when is_covered
+            then format('neighbours cover {:.0f}% of its exons in {}', 100 * shared_share, shared_in)
         when is_steady is not false then null
         when largest_count_move = store.utmost_move()
             then 'a recent release raised its count from next to nothing'

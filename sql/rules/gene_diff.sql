@@ -81,7 +81,7 @@ select
     count_factor,
     fpkm_factor,
     neighbour.gene_id as neighbour_id,
-    neighbour.symbol as neighbour_symbol,
+    coalesce(neighbour_then.symbol, neighbour.symbol) as neighbour_symbol,
     real_change is not null as is_changed,
     coalesce(has_moved or presence = 'retired' or retyped, false) as is_major,
     presence,
@@ -109,4 +109,6 @@ select
     ) as priority
 from judged
 join store.latest_gene as gene using (gene_key)
-left join store.latest_gene as neighbour on neighbour.gene_key = judged.neighbour_key;
+left join store.latest_gene as neighbour on neighbour.gene_key = judged.neighbour_key
+left join (from store.release_gene where release = new_name) as neighbour_then
+    on neighbour_then.gene_key = judged.neighbour_key;

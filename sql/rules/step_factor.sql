@@ -15,9 +15,12 @@ select
 from query_table(steps) as step
 cross join (select unnest(['stranded', 'unstranded', 'gene-body']) as counting) as modes
 left join (select * from store.step_count where gene_key is null) as done
-    on done.old_release = step.old_release and done.counting = modes.counting
+    on done.old_release = step.old_release
+    and done.new_release = step.new_release
+    and done.counting = modes.counting
 left join store.step_count as moved
     on moved.old_release = step.old_release
+    and moved.new_release = step.new_release
     and moved.counting = modes.counting
     and moved.gene_key = step.gene_key
 where step.presence = 'kept';

@@ -18,12 +18,17 @@ select
     published.is_sex_linked,
     steadiness.largest_move,
     steadiness.largest_count_move,
-    case when gene.retired_in is null then steadiness.is_steady else false end as is_steady
+    case when gene.retired_in is null then steadiness.is_steady else false end as is_steady,
+    steadiness.steady_since,
+    sharing.shared_in,
+    sharing.shared_share,
+    sharing.is_covered
 from store.latest_gene as gene
 left join store.grch38_class as classed using (gene_id)
 left join store.stability_headline as stability using (gene_id)
 left join (from gene_de_prior where prior_name = 'crow2019') as published using (gene_id)
-left join store.steadiness using (gene_key);
+left join store.steadiness using (gene_key)
+left join store.sharing using (gene_key);
 
 comment on view gene_summary is 'A gene of any loaded release, with the headline of each kind of evidence.';
 comment on column gene_summary.gene_id is 'Ensembl id without its version.';
@@ -42,6 +47,10 @@ comment on column gene_summary.rankings is 'Its place in each ranking that holds
 comment on column gene_summary.de_prior is 'Its published DE prior, a rank from 0 to 1: high means often a hit. Null: not assessed.';
 comment on column gene_summary.de_hit_count is 'In how many of that prior''s 635 studies it is a hit.';
 comment on column gene_summary.is_sex_linked is 'As in gene_de_prior, and null where de_prior is.';
-comment on column gene_summary.largest_move is 'The largest share by which a step among the last five releases moved its length.';
+comment on column gene_summary.largest_move is 'The largest share by which a step among the last five releases with lengths moved its length.';
 comment on column gene_summary.largest_count_move is 'The same for its forecast count, under stranded counting. It stops at 99, which stands for any rise of a hundredfold or more, or from zero. Null: no such step has a forecast.';
 comment on column gene_summary.is_steady is 'Whether it is current and no such step moved its length, or its count where that is forecast, by over 10%. Null: not assessed.';
+comment on column gene_summary.steady_since is 'The release at which those steps begin.';
+comment on column gene_summary.shared_in is 'The latest release that tells how much of it is shared with neighbours.';
+comment on column gene_summary.shared_share is 'The share of its exonic bases there that are exonic in another gene on its strand. Null: not assessed.';
+comment on column gene_summary.is_covered is 'Whether that is over half, so that counters discard most of its reads.';

@@ -11,6 +11,7 @@ select
         select list(chrom order by try_cast(chrom[4:] as integer), chrom)
         from store.coverage
         where coverage.release = loaded.release and chrom != '*'
+            and (has_chroms or not store.is_off_main(chrom))  -- a borrowed scaffold is no evidence
     ) as chromosomes,
     loaded.has_exons,
     loaded.has_lengths,

@@ -220,3 +220,34 @@ def test_a_card_does_not_round_a_slight_move_to_a_factor_of_one(db, genekb):
     toy.load(db, "v31", "G1 chr1 + 1001-9000", "G2 chr1 + 8998-9500")
     card = " ".join(genekb("gene", "G1", "--db", db, "--format", "table").out.split())
     assert "every step that has a forecast moves its count by under 1%" in card
+
+
+def test_a_release_without_exons_does_not_hide_a_collapse(encroached, db, tmp_path, genekb):
+    same = ["G1 chr1 + 1001-2099", "G3 chr1 + 9001-9500"]
+    (table := tmp_path / "v31.csv").write_text("gene_id,length\nG1,1099\nG2,902\nG3,500\n")
+    toy.load(db, "v30", *same, "G2 chr1 + 2099-3000")
+    toy.load(db, "v32", *same, "G2 chr1 + 1600-3000")
+    api.ingest_annotation(table, release="v31", db=db)
+    steady = "select gene_id, is_steady, steady_since from gene_summary where gene_id != 'G2'"
+    assert sorted(toy.query(db, steady)) == [("G1", False, "v30"), ("G3", True, "v30")]
+    assert "×0.501 (FPKM ×0.501) from v30 to v32" in genekb("gene", "G1", "--db", db).err
+    assert factors(db, "v30", "v32") == factors(encroached, "v30", "v31")
+    assert api.comparable([30, 32], tolerance=1.1, genes="G1", db=db).is_comparable.all()
+
+    toy.load(db, "v31", *same, "G2 chr1 + 2099-3000", replace=True)
+    moved = "select distinct old_release, new_release from gene_forecast where count_factor < 0.6"
+    assert toy.query(db, moved) == [("v31", "v32")]
+
+
+def test_a_gene_that_was_always_covered_is_weak_though_steady(db, genekb):
+    for release in ("v30", "v31"):
+        toy.load(db, release, "G1 chr1 + 1001-2000", "G2 chr1 + 1201-9000", "G3 chr1 - 1901-2100")
+    audited = api.audit(["G1", "G2"], db=db).set_index("gene_id")
+    assert audited.is_steady.all()
+    assert audited.annotation_issue.dropna().to_dict() == {
+        "G1": "neighbours cover 80% of its exons in v31"
+    }
+    assert "Neighbours cover most of it in v31" in genekb("gene", "G1", "--db", db).err
+    left = "200 exonic bases to stranded counting and 100 to unstranded, and 100 of 200 bases"
+    toy.load(db, "v32", "G1 chr1 + 1001-2000", "G3 chr1 - 1901-2100")
+    assert left in genekb("gene", "G3", "--db", db).err

@@ -109,3 +109,36 @@ def test_a_diff_that_measured_nothing_does_not_say_unchanged(db, tmp_path, genek
 def test_lengths_for_gtex_say_that_its_own_are_shorter(genekb):
     assert genekb("lengths", "gtex-v7").refused("genekb build", "--definition union")
     assert "collapsed model" in genekb("lengths", "gtex-v7", "--definition", "union").err
+
+
+def test_a_panel_follows_todays_symbol_back_to_a_replaced_id(genekb):
+    today, then = (
+        genekb("diff", "v24", "v44", "--genes", name, "--fail-on", "major")
+        for name in ("H2AC19", "HIST2H2AA4")
+    )
+    assert (today.code, then.code) == (1, 1)
+    assert today.out.replace("H2AC19", "HIST2H2AA4") == then.out.replace("\tformer", "\tsymbol")
+    [row] = api.diff(24, 44, genes="H2AC19").itertuples()
+    assert (row.gene_id, row.old_length, row.successor_length) == ("ENSG00000272196", 564, 534)
+    assert api.diff(24, 44, genes=list(row.successor), fail_on="major").attrs["failure"]
+    assert api.lengths(24, genes="H2AC19").exonic_length.tolist() == [564]
+
+
+def test_lengths_notice_ids_of_another_release(data):
+    matrix = data / "expression/tcga/luad_fpkm_gencode22.tsv.gz"
+    assert "may be the wrong lengths" in api.lengths(44, genes=matrix).attrs["summary"][-1]
+    assert len(api.lengths(44, genes=["ENSG00000141510.18"]).attrs["summary"]) == 1
+
+
+def test_lengths_of_a_file(tmp_path):
+    gtf = toy.gtf(tmp_path / "own.gtf", "G1 chr1 + 1-100,201-300", "G1 chr1 + 51-150")
+    assert api.lengths(gtf).exonic_length.tolist() == [250]
+
+
+def test_a_borrowed_scaffold_does_not_mix_flavours(db, tmp_path):
+    (table := tmp_path / "t.csv").write_text("gene_id,length\nG1,100\nG2,100\n")
+    toy.load(db, "v30", "G1 chr1 + 1-100", "G2 KI270728.1 + 1-100")
+    api.ingest_annotation(table, release="v31", db=db)
+    toy.load(db, "v40", "G1 chr1 + 1-100")
+    assert "Mixed" not in " ".join(api.diff(31, 40, db=db).attrs["summary"])
+    assert "Mixed" in " ".join(api.diff(30, 40, db=db).attrs["summary"])
