@@ -10,7 +10,7 @@ from genekb.tables.grid import Grid
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.source import Choice, Source, open_grid
 from genekb.tables.table import Table
-from genekb.tables.words import listing
+from genekb.tables.words import SAMPLE_HEADER, key, listing
 
 
 def read_samples(
@@ -50,10 +50,11 @@ def _with_known_names(layout: Layout, samples: list[str]) -> Layout:
 
 
 def _loosely(name: str) -> str:
-    """A name without what R and featureCounts do to it: X1.a for 1-a, a path to a BAM file."""
+    """A name without what tools do to it: X1.a for 1-a, 7 for 007, a path to a BAM file."""
     name = re.sub(r"^.*[/\\](?=.*\.[bs]am$)|\.[bs]am$", "", name.strip())
     name = unicodedata.normalize("NFC", name)  # macOS spells the accents of file names otherwise
-    return re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", name)).casefold()
+    name = re.sub(r"^0*(\d+)(\.0)?$", r"\1", re.sub(r"^X(?=\d)", "", name))
+    return re.sub(r"[\W_]", ".", name).casefold()
 
 
 def _rows_by_sample(cells: Sequence[str], samples: list[str]) -> list[list[int]]:
@@ -72,10 +73,32 @@ def _rows_by_sample(cells: Sequence[str], samples: list[str]) -> list[list[int]]
     ]
 
 
+def _names_column(table: Table, matches: dict[str, list[list[int]]], samples: list[str]) -> str:
+    """The column that names most samples. Row numbers also match samples called 1, 2, 3."""
+    headed = [
+        column
+        for column, rows in matches.items()
+        if any(rows) and (SAMPLE_HEADER.fullmatch(key(column)) or key(column) == "id")
+    ]
+    are_numbered = all(_loosely(sample).isdecimal() for sample in samples)
+    fits = {
+        column: (sum(map(bool, rows)), column in headed, -sum(map(len, rows)))
+        for column, rows in matches.items()
+        if column in headed or not (are_numbered and headed)
+    }
+    best, *tied = (column for column, fit in fits.items() if fit == max(fits.values()))
+    if rivals := [column for column in tied if matches[column] != matches[best]]:
+        raise GenekbError(
+            f"{table.name} has the samples' names in several columns, in different rows: "
+            f"{listing([best, *rivals])}. Head the right one `sample`, and rename the others."
+        )
+    return best
+
+
 def _match(table: Table, samples: list[str], choice: Choice, partial: bool) -> list[int | None]:
     columns = table.columns if choice is None else [table.pick(choice)]
     matches = {column: _rows_by_sample(table.text(column), samples) for column in columns}
-    column = max(columns, key=lambda column: sum(map(bool, matches[column])))
+    column = _names_column(table, matches, samples)
     rows = matches[column]
     missing = [sample for sample, found in zip(samples, rows, strict=True) if not found]
     if missing and (not partial or len(missing) == len(samples)):

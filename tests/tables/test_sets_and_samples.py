@@ -66,3 +66,21 @@ def test_a_gmt_of_small_letters_is_known_by_its_links(save):
 def test_accents_as_macos_spells_them(save):
     sheet = read_samples(save("sample,arm\nZo\u00eb,case\n"), ["Zoe\u0308.bam"])
     assert sheet["arm"] == ["case"]
+
+
+@pytest.mark.parametrize("header", [",sample,arm", "No.,Sample ID,arm", "X,id,arm"])
+def test_row_numbers_are_not_numbered_samples(save, header):
+    path = save(f"{header}\n1,3,a\n2,1,b\n3,2,c\n4,9,d\n")
+    assert read_samples(path, ["1", "2", "3"])["arm"] == ["b", "c", "a"]
+    with pytest.raises(GenekbError, match="no row for 1 of 4 samples: '4'"):
+        read_samples(path, ["1", "2", "3", "4"])
+
+
+def test_two_columns_that_could_name_the_samples(save):
+    with pytest.raises(GenekbError, match="in different rows: 'cage' and 'mouse'"):
+        read_samples(save("cage,mouse,arm\n1,2,a\n2,1,b\n"), ["1", "2"])
+
+
+def test_numbered_samples_as_a_spreadsheet_saves_them(save):
+    sheet = read_samples(save("sample,arm\n10,a\n7.0,b\n0,c\n"), ["007", "010", "000"])
+    assert sheet["arm"] == ["b", "a", "c"]
