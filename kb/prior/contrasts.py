@@ -27,6 +27,12 @@ _SCALES = {
     FoldScale.LN: "natural logarithms, turned into log2",
     FoldScale.RATIO: "ratios, turned into log2",
 }
+# limma's decideTests writes -1 for a hit that goes down.
+_IS_HIT = {
+    **dict.fromkeys(("1", "1.0", "-1", "-1.0", "true", "yes"), True),
+    **dict.fromkeys(("0", "0.0", "false", "no"), False),
+}
+_HIT_COLUMN = re.compile("hit|sig(?!na)|deg")
 _CONTRAST_COLUMNS = ("contrast", "comparison", "cluster", "cell_type", "coef", "group", "study")
 
 
@@ -119,23 +125,27 @@ def listed(name: str, genes: list[str]) -> Contrast:
 
 
 def _hit_flags(layout: Layout) -> list[str]:
-    """The columns of a matrix of 0 and 1. One such column alone must be named for hits."""
-    positions = value_columns(layout) if layout.has_header else []
-    cells = {cell for position in positions for cell in layout.filled(position)}
-    names = [layout.columns[position] for position in positions]
-    is_matrix = len(names) > 1 or re.search("hit|sig|deg", "".join(names).lower())
-    return names if is_matrix and cells and cells <= {"0", "1"} else []
+    """The columns of a matrix of 0 and 1. Alone or beside other numbers, they must name hits."""
+    cells = {
+        i: set(map(str.lower, layout.filled(i))) for i, name in enumerate(layout.header) if name
+    }
+    flags = {i for i, found in cells.items() if found and found <= _IS_HIT.keys()}
+    others = set(value_columns(layout)) - flags if flags else set()
+    is_matrix = len(flags | others) > 1 and not any(map(layout.filled, others))
+    named = (i for i in flags if _HIT_COLUMN.search(layout.keys[i]))
+    return [layout.columns[i] for i in sorted(flags | others if is_matrix else named)]
 
 
 def _from_flags(table: Table, columns: list[str], reading: Reading) -> Iterator[Contrast]:
     genes = [gene or "" for gene in table.genes(reading.column)]
     for column in columns:
-        flags = np.array(table.numbers(column), dtype=np.float64)
-        if not np.isin(flags[~np.isnan(flags)], (0, 1)).all():
+        try:
+            flags = np.array([cell and _IS_HIT[cell.lower()] for cell in table[column]], np.float64)
+        except KeyError:
             raise GenekbError(
                 f"The column {column!r} of {table.name} begins as a hit list of 0 and 1, but goes "
                 "on to other values. Give hit lists or a DE table."
-            )
+            ) from None
         yield Contrast(column, column, genes, flags == 1, ~np.isnan(flags), is_complete=True)
 
 

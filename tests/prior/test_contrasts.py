@@ -1,0 +1,23 @@
+import pytest
+
+from genekb.prior.contrasts import Reading, read_contrasts
+
+
+@pytest.fixture
+def hits(tmp_path):
+    def read(text):
+        (path := tmp_path / "study.csv").write_text(text)
+        return {found.name: found.hit_names() for found in read_contrasts(path, Reading())}
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("yes", "no"), [("1", "0"), ("1.0", "0.0"), ("-1", "0"), ("TRUE", "FALSE"), ("Yes", "no")]
+)
+def test_hits_as_r_pandas_and_people_flag_them(hits, yes, no):
+    matrix = f"gene,a,b\nTP53,{yes},{no}\nMYC,{no},{yes}\nEGFR,{no},NA\n"
+    assert hits(matrix) == {"a": ["TP53"], "b": ["MYC"]}
+    table = f"gene,score,significant\nTP53,2.5,{yes}\nMYC,0.1,{no}\n"
+    assert hits(table) == {"significant": ["TP53"]}
+    assert hits(table.replace("significant", "secreted")) == {"study": ["TP53", "MYC"]}
