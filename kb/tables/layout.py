@@ -275,6 +275,8 @@ def _column(rows: list[list[str]], position: int) -> list[str]:
 def _is_header(row: list[str], below: list[list[str]]) -> bool:
     """Whether the first row names columns. In doubt it is data: an unknown gene gets reported."""
     if not below:
+        if any(words.DE_STATISTIC.fullmatch(words.key(cell)) for cell in row):
+            return True  # a DE table that a filter left empty
         return not row[0] or (is_header_word(row[0]) and share(is_gene, row[1:]) < 0.8)
     if words.ENSEMBL_GENE.match(row[0]) and share(words.ENSEMBL_GENE.match, _column(below, 0)):
         return False

@@ -32,7 +32,6 @@ _ONE_SAMPLE_TOOLS = (
 _STAR_COLUMNS = ["gene_id", "unstranded", "stranded_first", "stranded_second"]
 _CT = re.compile(r"c[tq](value)?")
 _MEASURE = re.compile(rf"{_CT.pattern}|counts?|value|expression|expr|tpm|[fr]pkm|cpm")
-_DE_STATISTIC = re.compile(r"(avg)?log2?(fc|foldchange)|(adj)?pval(ue)?(adj)?|padj|fdr")
 
 
 def read_matrix(
@@ -129,7 +128,7 @@ def counts_of_one_sample(layout: Layout) -> int | None:
 
 
 def refuse_de_table(layout: Layout, positions: list[int], advice: str) -> None:
-    found = [layout.header[i] for i in positions if _DE_STATISTIC.fullmatch(layout.keys[i])]
+    found = [layout.header[i] for i in positions if words.DE_STATISTIC.fullmatch(layout.keys[i])]
     if found and len(positions) > 1:
         raise GenekbError(
             f"{layout.grid.name} holds test results ({listing(found)}), not samples. {advice}"

@@ -42,6 +42,7 @@ ANNOTATION_HEADER = re.compile(
     r"(length|len|width|start|end|stop|strand|version|description|biotype|type)(bp)?"
     r"|chr|chrom|chromosome(name)?|seqnames?|(start|end)position|gc(content)?|transcriptids?"
 )
+DE_STATISTIC = re.compile(r"(avg)?log2?(fc|foldchange)|(adj)?pval(ue)?(adj)?|padj|fdr")
 _LIST_WORDS = re.compile(
     r"\b(genes?|symbols?|lists?|signatures?|markers?|hits|essentials?|targets?|panel|degs"
     r"|candidates?|(up|down)(regulated)?|housekeep\w+|id|names?|identifiers?)\b"

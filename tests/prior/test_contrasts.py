@@ -1,5 +1,6 @@
 import pytest
 
+from genekb.errors import GenekbError
 from genekb.prior.contrasts import Reading, read_contrasts
 
 
@@ -21,3 +22,8 @@ def test_hits_as_r_pandas_and_people_flag_them(hits, yes, no):
     table = f"gene,score,significant\nTP53,2.5,{yes}\nMYC,0.1,{no}\n"
     assert hits(table) == {"significant": ["TP53"]}
     assert hits(table.replace("significant", "secreted")) == {"study": ["TP53", "MYC"]}
+
+
+def test_a_table_that_a_filter_left_empty(hits):
+    with pytest.raises(GenekbError, match="no rows of data"):
+        hits('"","baseMean","log2FoldChange","lfcSE","stat","pvalue","padj"\n')
