@@ -23,6 +23,7 @@ _SIGN_COLUMNS = (
     *("logfc", "log2fc", "log2foldchange"),
 )
 _UP_OR_DOWN = re.compile(r"(up|down|dn)([ _-]?regulated)?", re.IGNORECASE)
+_ZERO = re.compile(r"[-−+]?[0.,]+([eE].*)?")
 
 Directions = dict[tuple[str, str], str]
 
@@ -163,7 +164,8 @@ def _directions(table: Table, column: str | None) -> list[str | None]:
     """Each row's direction as written, or else the sign of its weight or fold change."""
     if column is None:
         return [None] * len(table)
-    return [
-        ("down" if cell[0] in "-−" else "up") if cell and cell != "0" and is_number(cell) else cell
-        for cell in table[column]
-    ]
+
+    def sign(number: str) -> str:
+        return "0" if _ZERO.fullmatch(number) else "down" if number[0] in "-−" else "up"
+
+    return [sign(cell) if cell and is_number(cell) else cell for cell in table[column]]

@@ -2,6 +2,7 @@ import pytest
 
 from genekb.errors import GenekbError
 from genekb.tables import read_gene_sets, read_samples
+from genekb.tables.gene_sets import read_directed_sets
 
 SETS = {"my up": ["TP53", "MYC", "KRAS"], "down": ["EGFR"]}
 
@@ -84,3 +85,9 @@ def test_two_columns_that_could_name_the_samples(save):
 def test_numbered_samples_as_a_spreadsheet_saves_them(save):
     sheet = read_samples(save("sample,arm\n10,a\n7.0,b\n0,c\n"), ["007", "010", "000"])
     assert sheet["arm"] == ["b", "a", "c"]
+
+
+@pytest.mark.parametrize("zero", ["0", "0.0", "-0,00", "0.00E+00"])
+def test_a_weight_of_zero_has_no_direction(save, zero):
+    _, directions = read_directed_sets(save(f"gene;weight\nTP53;{zero}\nMYC;-0.01\nEGFR;10\n"))
+    assert list(directions.values()) == ["0", "down", "up"]
