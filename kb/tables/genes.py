@@ -221,6 +221,14 @@ def _counts_rows(cells: list[str]) -> bool:
     return len(numbers) > 3 and numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
 
 
+def sample_labels(layout: Layout) -> int:
+    """With samples in rows, the column of their names: the first, unless it cannot be that."""
+    first = layout.filled(0)
+    if len(set(first)) == len(first) and not _counts_rows(first):
+        return 0
+    return next((i for i, name in enumerate(layout.keys) if words.SAMPLE_HEADER.fullmatch(name)), 0)
+
+
 def value_columns(layout: Layout, *, of_genes: bool = False) -> list[int]:
     """Columns of measurements: those with a number, or a name and no values, bar annotation."""
     namings = _namings(layout)
@@ -228,6 +236,8 @@ def value_columns(layout: Layout, *, of_genes: bool = False) -> list[int]:
     has_locus = any(name.startswith(("chr", "seqname", "strand")) for name in names)
 
     def is_annotation(position: int) -> bool:
+        if of_genes and words.SAMPLE_HEADER.fullmatch(names[position]):  # numbered samples
+            return True
         if not words.ANNOTATION_HEADER.fullmatch(names[position]):
             return False
         if of_genes and is_gene(layout.header[position]):  # GC is a gene
@@ -237,6 +247,8 @@ def value_columns(layout: Layout, *, of_genes: bool = False) -> list[int]:
     def holds_values(position: int) -> bool:
         name = names[position]
         if position in namings or (position == 0 and (not name or words.is_header_word(name))):
+            return False
+        if position == 0 and _counts_rows(layout.filled(0)):
             return False
         if any(is_number(row[position]) for row in layout.head):
             return True

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, pairwise
 from typing import TYPE_CHECKING
 
 from genekb.errors import GenekbError
@@ -289,6 +289,8 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     if above_numbers:
         if _is_one_short(row, below) and row[0].isdecimal() and not is_number(below[0][0]):
             return True
+        if _numbers_samples(row, below):
+            return True
         return share(is_number, above_numbers) < 0.5 and not (
             len(row) == 1 and is_gene(row[0])  # a symbol among Entrez ids
         )
@@ -300,6 +302,17 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
     if _is_one_short(row, below):
         return True
     return not any(cell in column or is_gene(cell) for cell, column in pairs)
+
+
+def _numbers_samples(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row is a word above genes, then whole numbers that are unlike measurements."""
+    word, *names = row
+    if is_gene(word) or share(is_gene, _column(below, 0)) < 0.9:
+        return False
+    if share(str.isdecimal, names) < 1 or len(set(names)) < max(len(names), 2):
+        return False
+    are_consecutive = all(int(b) == int(a) + 1 for a, b in pairwise(names)) and len(names) > 2
+    return are_consecutive or share(str.isdecimal, _column(below, 1)) < 0.5
 
 
 def _heads_genes(cell: str, column: list[str]) -> bool:

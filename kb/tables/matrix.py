@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Literal
 
 from genekb.errors import GenekbError
 from genekb.tables import limits, words
-from genekb.tables.genes import gene_columns, genes_in_header, has_genes, value_columns
+from genekb.tables.genes import (
+    gene_columns,
+    genes_in_header,
+    has_genes,
+    sample_labels,
+    value_columns,
+)
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, open_grid, stem
@@ -90,7 +96,7 @@ def _read_upright(
 
 
 def _read_transposed(layout: Layout, column: Choice, dtype: Precision) -> pd.DataFrame:
-    label = layout.pick(1 if column is None else column)
+    label = sample_labels(layout) if column is None else layout.pick(column)
     positions = [i for i in value_columns(layout, of_genes=True) if i != label]
     check_samples(layout, [layout.columns[position] for position in positions])
     from genekb.tables.values import read_values

@@ -62,8 +62,8 @@ NOT_A_GENE = re.compile(
 # Common genes and large families: nobody gives these names to samples.
 LANDMARK = re.compile(
     r"(A1BG|A2M|ACTB|B2M|GAPDH?|GUSB|HPRT1|PPIA|TBP|UBC|TP53|EGFR|MYC|KRAS|PTEN|BRCA[12]|ESR1"
-    r"|ERBB2|MKI67|TNF|XIST|(ABC[A-G]|ADAM|CCL|COL|CXCL|CYP|HOX[A-D]|IL|KRT|MMP|RP[LS]|SLC|TMEM"
-    r"|ZNF)\d+[A-Z]?\d*)$",
+    r"|ERBB2|MKI67|TNF|XIST|HMBS|PGK1|PUM1|RPLP0|SDHA|TFRC|YWHAZ"
+    r"|(ABC[A-G]|ADAM|CCL|COL|CXCL|CYP|HOX[A-D]|IL|KRT|MMP|RP[LS]|SLC|TMEM|ZNF)\d+[A-Z]?\d*)$",
     re.IGNORECASE,
 )
 

@@ -152,3 +152,28 @@ def test_annotation_at_the_right_does_not_hide_a_short_row(save):
     assert_same(read_matrix(save(text)), EXPECTED)
     with pytest.raises(GenekbError, match="line 4 has 3 cells"):
         read_matrix(save(text + "KRAS,1,2\n"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Time (h),0,6,24\nTP53,1.5,2.5,3.5\nMYC,4.5,5.5,6.5\n",
+        "mRNA,101,102,103\nTP53,1,2,3\nMYC,4,5,6\n",
+    ],
+)
+def test_numbered_samples_after_an_unfamiliar_word(save, text):
+    matrix = read_matrix(save(text))
+    assert list(matrix.index) == ["TP53", "MYC"]
+    assert list(matrix.columns) == text.splitlines()[0].split(",")[1:]
+
+
+def test_row_numbers_are_not_a_sample(save):
+    rows = (f"{i},{gene},7,8\n" for i, gene in enumerate(["TP53", "MYC", "EGFR", "KRAS"], 1))
+    assert list(read_matrix(save("No.,gene,A,B\n" + "".join(rows)))) == ["A", "B"]
+
+
+@pytest.mark.parametrize(("heading", "first"), [("", "1234"), ("group", "aabb")])
+def test_samples_in_rows_are_named_by_their_own_column(save, heading, first):
+    rows = (f"{cell},{sample},20.5,21.5\n" for cell, sample in zip(first, "4312", strict=True))
+    matrix = read_matrix(save(f"{heading},sample,SDHA,ywhaz\n" + "".join(rows)))
+    assert (list(matrix.index), list(matrix.columns)) == (["SDHA", "ywhaz"], list("4312"))
