@@ -18,7 +18,7 @@ from genekb.tables.words import MISSING, SUMMARY_ROWS, is_gene, is_header_word, 
 if TYPE_CHECKING:
     from genekb.tables.genes import Naming
 
-_TITLE_ROWS = 30
+_TITLE_ROWS = 60  # qPCR machines write over 40 settings above their table
 _JUDGED_COLUMNS = 50
 _COMMENT = re.compile(r"#(?![A-Z/0]+[!?]$|N/A$)|!(series|sample)_|```", re.IGNORECASE)
 _OTHER_FORMATS = {">": "a FASTA file", "<": "a web page or XML", "%PDF": "a PDF", "{": "JSON"}
@@ -224,7 +224,8 @@ def _divide(
 
 
 def _count_titles(rows: list[list[str]]) -> int:
-    width = statistics.mode(len(row) for row in reversed(rows))
+    lower = rows[len(rows) // 2 :] if len(rows) > _TITLE_ROWS // 2 else rows
+    width = statistics.mode(map(len, reversed(lower)))
     start = 0
     while start < min(len(rows) - 1, _TITLE_ROWS) and _is_title(
         rows[start], rows[start + 1], width

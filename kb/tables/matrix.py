@@ -36,7 +36,9 @@ _ONE_SAMPLE_TOOLS = (
     ("estcounts", "tpm"),  # kallisto
 )
 _STAR_COLUMNS = ["gene_id", "unstranded", "stranded_first", "stranded_second"]
-_CT = re.compile(r"c[tq](value)?")
+# Roche writes Cp, and Applied Biosystems' software spells Ct with a Cyrillic letter.
+_CT = re.compile(r"(mean|avg|average)?c(r?[t\u0442]|q|p)(value|mean)?")
+_MEAN = re.compile("mean|avg|average")
 _MEASURE = re.compile(rf"{_CT.pattern}|counts?|value|expression|expr|tpm|[fr]pkm|cpm")
 
 
@@ -146,7 +148,9 @@ def _sample_column(layout: Layout, labels: list[int]) -> int | None:
     for position, name in enumerate(layout.keys):
         if position not in labels and words.SAMPLE_HEADER.fullmatch(name):
             is_text = not any(map(is_number, layout.filled(position)))
-            if is_text or any(map(_MEASURE.fullmatch, layout.keys)):
+            genes = layout.filled(labels[0])
+            has_repeats = name.startswith("sample") and 2 * len(set(genes)) <= len(genes)
+            if is_text or has_repeats or any(map(_MEASURE.fullmatch, layout.keys)):
                 return position
     return None
 
@@ -154,7 +158,8 @@ def _sample_column(layout: Layout, labels: list[int]) -> int | None:
 def _measure(layout: Layout, positions: list[int], choice: Choice) -> int:
     if choice is not None:
         return layout.pick(choice)
-    measures = [i for i in positions if _MEASURE.fullmatch(layout.keys[i])] or positions
+    named = [i for i in positions if _MEASURE.fullmatch(layout.keys[i])]
+    measures = [i for i in named if not _MEAN.search(layout.keys[i])] or named or positions
     if len(measures) != 1:
         raise GenekbError(
             f"{layout.grid.name} has a row for each gene and sample, and its measure could be any "
@@ -176,11 +181,15 @@ def _pivot(
     written = table.text(name)
     if not words.UNDETERMINED.isdisjoint(written):
         wells[[cell in words.UNDETERMINED for cell in written]] = np.inf
+    if is_ct:  # a plate's export also lists its unused wells and blanks, and ends with its settings
+        named = zip(table.genes(column), table[table.columns[sample_column]], strict=True)
+        used = np.flatnonzero(np.isfinite(wells) | list(map(all, named)))
+        table, wells = table.take(used.tolist()), wells[used]
     rows, genes = pd.factorize(np.array(_spelled_alike(table.genes(column)), object))
     columns, samples = pd.factorize(np.array(table[table.columns[sample_column]], object))
     if (is_unnamed := (rows < 0) | (columns < 0)).any():
         place = table.place(int(is_unnamed.argmax()))
-        raise GenekbError(f"{place} lacks its gene or its sample. Fill it in.")
+        raise GenekbError(f"{place} lacks its gene or its sample. Fill it in, or delete the row.")
     limits.CELLS.check(len(genes) * len(samples), table.name)
     cells = pd.Series(wells, rows * len(samples) + columns)
     is_repeat = cells.index.duplicated()

@@ -98,7 +98,7 @@ def _separator(lines: Iterator[str]) -> str:
 
     "" means a single column. Later lines weigh more, since titles come first.
     """
-    written = (line.strip(" ") for line in lines if line.strip() and line[0] not in "#!`")
+    written = (line.strip(" ") for line in lines if line.strip() and line[0] not in "#!`*")
     rows = [_WITHIN_CELL.sub("x", line[:_BLOCK_SIZE]) for line in islice(written, 60)]
 
     def weight(mark: str) -> int:

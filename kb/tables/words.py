@@ -8,7 +8,9 @@ from genekb.errors import GenekbError
 
 # A qPCR well that never crossed the threshold. A matrix holds it as an infinite Ct.
 UNDETERMINED = frozenset(
-    {"Undetermined", "undetermined", "UNDETERMINED", "Undet.", "No Ct", "No Cq"}
+    spell(word)
+    for word in ("Undetermined", "Undet.", "No Ct", "No Cq")
+    for spell in (str, str.lower, str.upper, str.capitalize)
 )
 MISSING = UNDETERMINED | {"", ".", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 SUMMARY_ROWS = frozenset(

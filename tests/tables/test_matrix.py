@@ -177,3 +177,23 @@ def test_samples_in_rows_are_named_by_their_own_column(save, heading, first):
     rows = (f"{cell},{sample},20.5,21.5\n" for cell, sample in zip(first, "4312", strict=True))
     matrix = read_matrix(save(f"{heading},sample,SDHA,ywhaz\n" + "".join(rows)))
     assert (list(matrix.index), list(matrix.columns)) == (["SDHA", "ywhaz"], list("4312"))
+
+
+@pytest.mark.parametrize("measure", ["Cq Mean", "Cp", "C\u0442", "RQ"])
+def test_a_long_table_of_numbered_samples(save, measure):
+    found = read_matrix(save(f"Sample,Gene,{measure}\n1,TBP,20\n1,B2M,21\n2,TBP,22\n2,B2M,23\n"))
+    assert found.to_dict() == {"1": {"TBP": 20, "B2M": 21}, "2": {"TBP": 22, "B2M": 23}}
+    assert found.attrs.get("scale") == (None if measure == "RQ" else "ct")
+
+
+@pytest.mark.parametrize(("setting", "separator"), [("* Setting = on", "\t"), ("Setting,on", ",")])
+def test_a_plate_as_its_machine_exports_it(save, setting, separator):
+    wells = [f"{i},s{i // 2},{('TBP', 'B2M')[i % 2]},{20 + i / 4},30" for i in range(24)]
+    others = ["25,,TBP,undetermined,", "26,,,,", "27,s0,ACTB,no ct,", "", "Endogenous Control,TBP"]
+    table = "\n".join(["Well,Sample Name,Target Name,CT,Ct Mean", *wells, *others])
+    text = f"{setting}\n" * 44 + "\n" + table.replace(",", separator)
+    found = read_matrix(save(text))
+    assert found.shape == (3, 12)
+    assert found["s0"].to_dict() == {"TBP": 20, "B2M": 20.25, "ACTB": np.inf}
+    with pytest.raises(GenekbError, match="line 71 lacks its gene or its sample"):
+        read_matrix(save(text.replace("undetermined", "37.5")))
