@@ -134,7 +134,7 @@ def _read_listed(
         return {name: genes_of(layout, column)}, {}
     table = Table(layout)
     named_by = table.find(*_SET_COLUMNS) if set_column is None else table.pick(set_column)
-    set_names = table[named_by] if named_by else [name] * len(table)
+    set_names = words.spelled_alike(table[named_by]) if named_by else [name] * len(table)
     sets: dict[str, list[str]] = {}
     directions: Directions = {}
     rows = zip(set_names, table.genes(column), _directions(table, signs), strict=True)

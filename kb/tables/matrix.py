@@ -19,7 +19,7 @@ from genekb.tables.layout import Layout, find_layout
 from genekb.tables.numbers import is_number
 from genekb.tables.source import Choice, Source, open_grid, stem
 from genekb.tables.table import Table
-from genekb.tables.words import listing
+from genekb.tables.words import listing, spelled_alike
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -185,12 +185,20 @@ def _pivot(
         named = zip(table.genes(column), table[table.columns[sample_column]], strict=True)
         used = np.flatnonzero(np.isfinite(wells) | list(map(all, named)))
         table, wells = table.take(used.tolist()), wells[used]
-    rows, genes = pd.factorize(np.array(_spelled_alike(table.genes(column)), object))
+    rows, genes = pd.factorize(np.array(spelled_alike(table.genes(column)), object))
     columns, samples = pd.factorize(np.array(table[table.columns[sample_column]], object))
     if (is_unnamed := (rows < 0) | (columns < 0)).any():
         place = table.place(int(is_unnamed.argmax()))
         raise GenekbError(f"{place} lacks its gene or its sample. Fill it in, or delete the row.")
     limits.CELLS.check(len(genes) * len(samples), table.name)
+    for sample, first in zip(samples, spelled_alike(list(samples)), strict=True):
+        if sample != first:  # two samples may differ in case alone, but then both have each gene
+            ours, theirs = (set(rows[(samples == name)[columns]]) for name in (sample, first))
+            if ours != theirs:
+                raise GenekbError(
+                    f"{table.name} has the samples {first!r} and {sample!r}, with different "
+                    "genes. If they are one sample, spell them alike."
+                )
     cells = pd.Series(wells, rows * len(samples) + columns)
     is_repeat = cells.index.duplicated()
     replicated = cells.index[is_repeat].nunique()
@@ -209,12 +217,3 @@ def _pivot(
     if is_ct:
         frame.attrs.update(scale="ct", replicated=replicated)
     return frame
-
-
-def _spelled_alike(genes: list[str | None]) -> list[str | None]:
-    """Each gene as it is first written: plates are typed as GAPDH one day and Gapdh the next."""
-    first: dict[str, str] = {}
-    spellings = {
-        gene: first.setdefault(gene.upper(), gene) for gene in dict.fromkeys(genes) if gene
-    }
-    return [gene and spellings[gene] for gene in genes]

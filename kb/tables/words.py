@@ -105,6 +105,15 @@ def is_phrase(cell: str) -> bool:
     return " " in cell and (is_list_title(cell) or not is_gene(first))
 
 
+def spelled_alike(names: list[str | None]) -> list[str | None]:
+    """Each name as it is first written: plates are typed as GAPDH one day and Gapdh the next."""
+    first: dict[str, str] = {}
+    spellings = {
+        name: first.setdefault(name.upper(), name) for name in dict.fromkeys(names) if name
+    }
+    return [name and spellings[name] for name in names]
+
+
 def share(test: Callable[[str], object], cells: Sequence[str]) -> float:
     """The fraction of cells that pass a test; 0 of none."""
     return sum(bool(test(cell)) for cell in cells) / max(len(cells), 1)

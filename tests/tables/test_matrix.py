@@ -197,3 +197,10 @@ def test_a_plate_as_its_machine_exports_it(save, setting, separator):
     assert found["s0"].to_dict() == {"TBP": 20, "B2M": 20.25, "ACTB": np.inf}
     with pytest.raises(GenekbError, match="line 71 lacks its gene or its sample"):
         read_matrix(save(text.replace("undetermined", "37.5")))
+
+
+def test_a_sample_typed_in_two_letter_cases(save):
+    text = "Sample,Target,Ct\nCtl,TBP,20\nctl,B2M,21\n"
+    with pytest.raises(GenekbError, match="samples 'Ctl' and 'ctl', with different genes"):
+        read_matrix(save(text))
+    assert read_matrix(save(text + "Ctl,B2M,22\nctl,TBP,23\n")).shape == (2, 2)

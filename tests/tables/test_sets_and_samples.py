@@ -91,3 +91,9 @@ def test_numbered_samples_as_a_spreadsheet_saves_them(save):
 def test_a_weight_of_zero_has_no_direction(save, zero):
     _, directions = read_directed_sets(save(f"gene;weight\nTP53;{zero}\nMYC;-0.01\nEGFR;10\n"))
     assert list(directions.values()) == ["0", "down", "up"]
+
+
+def test_a_set_typed_in_two_letter_cases(save):
+    assert read_gene_sets(save("set,gene\nGrowth,MYC\ngrowth,EGFR\n")) == {
+        "Growth": ["MYC", "EGFR"]
+    }
