@@ -301,6 +301,8 @@ def is_typed_list(layout: Layout) -> bool:
         numbers = [name for name in names if is_number(name)]
         return share(_WHOLE.match, names) == 1 or len(numbers) < len(names) / 2
     is_ragged = len(set(map(len, rows))) > 1 and layout.grid.separator in (",", ";", " ")
+    if is_ragged and "".join(names).islower():  # no column is told from another by its spelling
+        return words.are_genes(names, 1)
     return is_ragged and share(is_gene, names) >= 0.9 and len(set(_namings(layout).values())) == 1
 
 

@@ -300,6 +300,8 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
         return True
     if above_genes or len(row) == 1:
         return any(_heads_genes(cell, column) for cell, column in above_genes or pairs)
+    if words.are_genes([row[0], *_column(below, 0)], 0.9):
+        return _heads_genes(*pairs[0])
     if _is_one_short(row, below):
         return True
     return not any(cell in column or is_gene(cell) for cell, column in pairs)

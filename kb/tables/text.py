@@ -16,8 +16,10 @@ from genekb.tables.grid import UNIT_SEPARATOR, Block, Grid, blocks_of
 
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _BLOCK_SIZE = 1 << 16
-# Quoted text, DepMap's "TP53 (7157)", and a decimal comma between spaces.
-_WITHIN_CELL = re.compile(r'"[^"]*"| \(\w+\)$|(?<=[^,;] )-?\d+,\d+([eE][-+]?\d+)?(?= |$)')
+# Quoted text, DepMap's "TP53 (7157)", SEPT2 as "02. Sep", and a decimal comma between spaces.
+_WITHIN_CELL = re.compile(
+    r'"[^"]*"| \(\w+\)$|^\d\d\. [A-Z][a-z]{2}$|(?<=[^,;] )-?\d+,\d+([eE][-+]?\d+)?(?= |$)'
+)
 
 
 class TextGrid(Grid):

@@ -55,7 +55,9 @@ ENSEMBL_GENE = re.compile(r"ENS[A-Z]*GR?\d{10}", re.IGNORECASE)
 HGNC_ID = re.compile(r"HGNC:\d+$", re.IGNORECASE)
 TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}|[NX][MR]_\d+", re.IGNORECASE)
 _SYMBOL = re.compile(r"[A-Z][A-Z0-9]{0,11}([-.][A-Z0-9]{1,9}){0,3}@?( \(\d+\))?", re.IGNORECASE)
-_DATE = re.compile(r"\d\d?-[A-Z]{3}(-\d+)?|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}", re.IGNORECASE)
+_DATE = re.compile(
+    r"\d\d?(-|\. ?)[A-Z]{3,4}(-\d+)?|\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}", re.IGNORECASE
+)
 NOT_A_GENE = re.compile(
     r"(GSM|[SED]R[RXS]|SAMN)\d{4}|(TCGA|GTEX|ACH)[-.]|(sample|patient|rep|chr)[-.]?(\d|[XYM]$)"
     r"|(TRUE|FALSE|YES|NO|UP|DOWN|MALE|FEMALE)$",
@@ -84,7 +86,15 @@ def is_gene(cell: str) -> bool:
     """Whether a cell is an id, or a symbol that could not be taken for an ordinary word."""
     if ENSEMBL_GENE.search(cell) or HGNC_ID.match(cell) or TRANSCRIPT.match(cell):
         return True
-    return is_symbol(cell) and (cell.isupper() or bool(re.search(r"\d", cell)))
+    return is_symbol(cell) and bool(
+        cell.isupper() or re.search(r"\d", cell) or LANDMARK.match(cell)
+    )
+
+
+def are_genes(cells: Sequence[str], least: float) -> bool:
+    """Whether a share of cells are genes. A famous one vouches for symbols in small letters."""
+    test = is_symbol if any(map(LANDMARK.match, cells)) else is_gene
+    return max(share(test, cells), share(is_gene, cells)) >= least
 
 
 def is_header_word(cell: str) -> bool:
@@ -102,7 +112,7 @@ def is_list_title(cell: str) -> bool:
 def is_phrase(cell: str) -> bool:
     """Whether a cell is several words, and not genes or a gene with a note."""
     first = re.split(r"[\s,;]", cell)[0]
-    return " " in cell and (is_list_title(cell) or not is_gene(first))
+    return " " in cell and (is_list_title(cell) or not (is_gene(first) or is_gene(cell)))
 
 
 def spelled_alike(names: list[str | None]) -> list[str | None]:

@@ -143,3 +143,15 @@ def test_names_stand_for_a_file(genekb, command):
     assert {row["symbol"] for row in rows} == {"TP53", "MDM2"}
     assert genekb(*command.split(), "panel").refused("Cannot read panel")
     assert genekb(*command.split(), "").refused("name is empty")
+
+
+@pytest.mark.parametrize(
+    ("text", "genes"),
+    [
+        ("tp53, myc\negfr, kras, vim\n", ["tp53", "myc", "egfr", "kras", "vim"]),
+        ("Vim\tvimentin\nActb\tactin beta\nAlb\talbumin\n", ["Vim", "Actb", "Alb"]),
+        ("01. Mrz\n02. Sep\nTP53\n", ["01. Mrz", "02. Sep", "TP53"]),
+    ],
+)
+def test_small_letters_and_german_dates_are_not_a_header(save, text, genes):
+    assert read_genes(save(text)) == genes
