@@ -222,11 +222,21 @@ def _counts_rows(cells: list[str]) -> bool:
 
 
 def sample_labels(layout: Layout) -> int:
-    """With samples in rows, the column of their names: the first, unless it cannot be that."""
-    first = layout.filled(0)
-    if len(set(first)) == len(first) and not _counts_rows(first):
+    """With samples in rows, their column: the first, unless that holds numbers or repeats."""
+    first, top = layout.filled(0), layout.header[0]
+    is_numeric = share(is_number, first) == 1
+    if not is_numeric and len(set(first)) == len(first):
         return 0
-    return next((i for i, name in enumerate(layout.keys) if words.SAMPLE_HEADER.fullmatch(name)), 0)
+    for position, name in enumerate(layout.keys):
+        if words.SAMPLE_HEADER.fullmatch(name):
+            return position
+    is_surely_gene = words.LANDMARK.match(top) or words.ENSEMBL_GENE.search(top)
+    if is_numeric and (is_surely_gene or (is_gene(top) and share(_WHOLE.match, first) < 1)):
+        raise GenekbError(
+            f"{layout.grid.name} has samples in rows, but begins with the values of {top}. "
+            "Add a column of the samples' names, headed `sample`."
+        )
+    return 0
 
 
 def value_columns(layout: Layout, *, of_genes: bool = False) -> list[int]:

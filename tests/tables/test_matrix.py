@@ -204,3 +204,9 @@ def test_a_sample_typed_in_two_letter_cases(save):
     with pytest.raises(GenekbError, match="samples 'Ctl' and 'ctl', with different genes"):
         read_matrix(save(text))
     assert read_matrix(save(text + "Ctl,B2M,22\nctl,TBP,23\n")).shape == (2, 2)
+
+
+def test_the_first_gene_does_not_name_the_samples(save):
+    assert_same(read_matrix(save("TP53,MYC,sample\n1,3,A\n2.5,NA,B\n")), EXPECTED)
+    with pytest.raises(GenekbError, match="begins with the values of TP53"):
+        read_matrix(save("TP53,MYC\n1,3\n2.5,4\n"))
