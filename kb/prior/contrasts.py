@@ -32,7 +32,7 @@ _IS_HIT = {
     **dict.fromkeys(("1", "1.0", "-1", "-1.0", "true", "yes"), True),
     **dict.fromkeys(("0", "0.0", "false", "no"), False),
 }
-_HIT_COLUMN = re.compile("hit|sig(?!na)|deg")
+_HIT_COLUMN = re.compile("hit|sig|deg")
 _CONTRAST_COLUMNS = ("contrast", "comparison", "cluster", "cell_type", "coef", "group", "study")
 
 
@@ -146,7 +146,8 @@ def _from_flags(table: Table, columns: list[str], reading: Reading) -> Iterator[
                 f"The column {column!r} of {table.name} begins as a hit list of 0 and 1, but goes "
                 "on to other values. Give hit lists or a DE table."
             ) from None
-        yield Contrast(column, column, genes, flags == 1, ~np.isnan(flags), is_complete=True)
+        is_complete = bool((flags == 0).any())  # or else it was filtered to its hits
+        yield Contrast(column, column, genes, flags == 1, ~np.isnan(flags), is_complete)
 
 
 def _chosen_columns(layout: Layout, reading: Reading) -> dict[str, Columns]:

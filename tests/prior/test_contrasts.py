@@ -27,3 +27,9 @@ def test_hits_as_r_pandas_and_people_flag_them(hits, yes, no):
 def test_a_table_that_a_filter_left_empty(hits):
     with pytest.raises(GenekbError, match="no rows of data"):
         hits('"","baseMean","log2FoldChange","lfcSE","stat","pvalue","padj"\n')
+
+
+def test_flags_that_are_all_hits_are_not_the_background(tmp_path):
+    (path := tmp_path / "hits.csv").write_text("gene,significant\nTP53,TRUE\nMYC,TRUE\n")
+    [found] = read_contrasts(path, Reading())
+    assert (found.hit_names(), found.is_complete) == (["TP53", "MYC"], False)
