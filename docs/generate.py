@@ -1,12 +1,14 @@
 """Write the command and schema references from the code: `make docs`."""
 
+import inspect
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from genekb import contents, warehouse
+from genekb import api, contents, warehouse
 from genekb.cli.app import app
 from genekb.cli.commands import COMMANDS
 
@@ -25,9 +27,11 @@ Every command also takes these options:
 Results go to standard output; progress, notes and a piped table's summary go to standard error.
 A value that is not assessed is empty, or `null` in JSON. The exit status is 0 for success, 1 for a
 failed `--fail-on` check and 2 for bad input. No output overwrites a warehouse or an input.
+JSON output also holds the headline figures, as does the key `genekb` of Parquet's metadata.
 
 Each command has a twin in `genekb.api`, with underscores for spaces, that returns a pandas frame.
-`frame.attrs` holds its `summary`, `notes` and headline figures. Bad input raises
+`frame.attrs` holds its `summary`, `notes` and headline figures. Each also takes `db`, and
+`**reading` stands for the options on reading a matrix. Bad input raises
 `genekb.errors.GenekbError`.
 """
 
@@ -49,9 +53,17 @@ def commands_page() -> Iterator[str]:
     yield from ("# Commands", "", NOTICE, "", COMMANDS_INTRO)
     for path in (path for listed in COMMANDS.values() for path in listed):
         command = command_at(path)
-        yield from (f"## {path}", "", command.help, "")
+        yield from (f"## {path}", "", command.help, "", f"Python: `{_twin_call(path)}`", "")
         if own := [parameter for parameter in command.params if parameter.name not in SHARED]:
             yield from ("| Takes | Meaning |", "|---|---|", *map(_parameter_row, own), "")
+
+
+def _twin_call(path: str) -> str:
+    name = re.sub("[ -]", "_", path)
+    signature = inspect.signature(getattr(api, name).answer)
+    bare = [one.replace(annotation=one.empty) for one in signature.parameters.values()]
+    typed = (one for one in bare if one.name != "db" and not one.name.startswith("on_"))
+    return f"api.{name}{inspect.Signature(list(typed))}"
 
 
 def _parameter_row(parameter: Any) -> str:

@@ -43,7 +43,7 @@ def prior_check(
     prior: str = PUBLISHED,
     background: "Genes | None" = None,
     contrast: str | None = None,
-    show: str = Shown.HITS,
+    show: str = "hits",
     column: str | None = None,
     sheet: str | None = None,
     lfc_column: str | None = None,
