@@ -45,6 +45,16 @@ from (
     from dated
 )
 union all
+-- The months of British, German, French, Italian and Portuguese spreadsheets, which follow the day.
+select gene_key, doubt, false, unnest([
+    day || '-' || mon, printf('%02d-%s', day, mon), printf('%02d. %s', day, mon)
+])
+from dated
+join (
+    values (3, 'Mrz'), (3, 'Mär'), (3, 'mars'), (8, 'ago'), (9, 'Sept'), (9, 'set'), (10, 'Okt'),
+        (10, 'ott'), (10, 'out'), (12, 'Dez'), (12, 'déc'), (12, 'dic')
+) as abroad (month, mon) using (month)
+union all
 select gene_key, doubt, true, unnest([
     (date - date '1899-12-30')::varchar, strftime(date, '%Y-%m-%d'), strftime(date, '%Y/%m/%d'),
     strftime(date, '%-m/%-d/%Y'), strftime(date, '%m/%d/%Y'), strftime(date, '%-m/%-d/%y'),

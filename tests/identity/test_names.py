@@ -87,6 +87,7 @@ MEANINGS = {
         ["9-Sep", "Sep-09", "X9.Sep", "9-Sep.1", "43717", "2019-09-09", "9/9/2019", "09. Sep"],
         (G4, "repaired"),
     ),
+    **dict.fromkeys(["09-sept", "9-set"], (G4, "repaired")),
     **dict.fromkeys(["OLD1", "TWIN", "HALVED", "HGNC:8", "DUP", "DUP.1"], ("", "ambiguous")),
     # FAR1 is approved for a gene that is not loaded, so it is not BBB's alias.
     **dict.fromkeys(["FAR1", "VOID", "PAR1-7X", "HLA-Z-1", "A-one.1", "11.1"], ("", "unknown")),
