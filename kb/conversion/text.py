@@ -14,7 +14,7 @@ from typing import IO, TYPE_CHECKING
 
 from genekb.errors import GenekbError
 from genekb.folders import scratch_folder
-from genekb.tables.words import MISSING
+from genekb.tables.words import MISSING, UNDETERMINED
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -92,7 +92,8 @@ class Text:
             names=list(is_numeric),
             dtype={name: str for name, numeric in is_numeric.items() if not numeric},
             na_values={
-                name: list(MISSING) if numeric else [""] for name, numeric in is_numeric.items()
+                name: list(MISSING - UNDETERMINED) if numeric else [""]
+                for name, numeric in is_numeric.items()
             },
             keep_default_na=False,
             low_memory=False,

@@ -28,10 +28,10 @@ _SCALES = {
     FoldScale.RATIO: "ratios, turned into log2",
 }
 # limma's decideTests writes -1 for a hit that goes down.
-_IS_HIT = {
-    **dict.fromkeys(("1", "1.0", "-1", "-1.0", "true", "yes"), True),
-    **dict.fromkeys(("0", "0.0", "false", "no"), False),
-}
+_IS_HIT = {"1": True, "-1": True, "true": True, "yes": True}
+_IS_HIT |= {"0": False, "false": False, "no": False}
+_NO_FRACTION = re.compile(r"[.,]0+(e\+?0+)?$")
+_DIRECTION = re.compile(r"(up|down)(reg|(?![a-z]|.{1,3}syndrome))", re.IGNORECASE)
 _HIT_COLUMN = re.compile("hit|sig|deg")
 _CONTRAST_COLUMNS = ("contrast", "comparison", "cluster", "cell_type", "coef", "group", "study")
 
@@ -124,11 +124,13 @@ def listed(name: str, genes: list[str]) -> Contrast:
     return Contrast(name, name, genes, every, every, is_complete=False)
 
 
+def _flag(cell: str) -> str:
+    return _NO_FRACTION.sub("", cell.lower())
+
+
 def _hit_flags(layout: Layout) -> list[str]:
     """The columns of a matrix of 0 and 1. Alone or beside other numbers, they must name hits."""
-    cells = {
-        i: set(map(str.lower, layout.filled(i))) for i, name in enumerate(layout.header) if name
-    }
+    cells = {i: set(map(_flag, layout.filled(i))) for i, name in enumerate(layout.header) if name}
     flags = {i for i, found in cells.items() if found and found <= _IS_HIT.keys()}
     others = set(value_columns(layout)) - flags if flags else set()
     is_matrix = len(flags | others) > 1 and not any(map(layout.filled, others))
@@ -140,7 +142,7 @@ def _from_flags(table: Table, columns: list[str], reading: Reading) -> Iterator[
     genes = [gene or "" for gene in table.genes(reading.column)]
     for column in columns:
         try:
-            flags = np.array([cell and _IS_HIT[cell.lower()] for cell in table[column]], np.float64)
+            flags = np.array([cell and _IS_HIT[_flag(cell)] for cell in table[column]], np.float64)
         except KeyError:
             raise GenekbError(
                 f"The column {column!r} of {table.name} begins as a hit list of 0 and 1, but goes "
@@ -175,7 +177,7 @@ def _contrast_column(layout: Layout, reading: Reading) -> str | None:
         if position is not None:
             labels = layout.filled(position)
             # A column that sorts genes into up and down is part of one contrast.
-            if not any(label.lower().startswith(("up", "down")) for label in labels):
+            if not any(map(_DIRECTION.match, labels)):
                 return layout.columns[position]
     return None
 

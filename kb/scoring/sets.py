@@ -9,15 +9,15 @@ from genekb import tables
 from genekb.errors import GenekbError
 from genekb.methods.directed_sets import DirectedSet, Direction
 from genekb.signatures.finding import defined_signatures
-from genekb.tables.gene_sets import read_directed_sets
+from genekb.tables.gene_sets import Directions, read_directed_sets
 from genekb.warehouse import Connection
 
 Sets: TypeAlias = "tables.Source | Mapping[str, Iterable[str]] | Iterable[str]"
 
 _HALF = re.compile(r"(.+)[_. -](up|dn|down)", re.IGNORECASE)
 _DIRECTIONS: dict[str, Direction] = {
-    **dict.fromkeys(("up", "+", "pos", "positive", "high"), "up"),
-    **dict.fromkeys(("down", "dn", "-", "neg", "negative", "low"), "down"),
+    **dict.fromkeys(("up", "+", "1", "+1", "pos", "positive", "high"), "up"),
+    **dict.fromkeys(("down", "dn", "-", "-1", "neg", "negative", "low"), "down"),
     **dict.fromkeys(("unknown", "0", "either"), "unknown"),
 }
 
@@ -55,9 +55,7 @@ def read_sets(
     return {name: DirectedSet(**listed) for name, listed in parts.items()}
 
 
-def _listed(
-    con: Connection, source: Sets
-) -> tuple[dict[str, list[str]], dict[tuple[str, str], str]]:
+def _listed(con: Connection, source: Sets) -> tuple[dict[str, list[str]], Directions]:
     if found := defined_signatures(con, source):
         return {signature.name: list(signature.genes) for signature in found}, {}
     return read_directed_sets(source)
@@ -73,9 +71,11 @@ def _halves(names: Iterable[str]) -> dict[str, tuple[str, Direction]]:
     return {name: (whole, way) for whole, ways in pairs.items() for way, name in ways.items()}
 
 
-def _marked(mark: str | None, gene: str) -> Direction | None:
+def _marked(mark: str | float | None, gene: str) -> Direction | None:
     if mark is None:
         return None
+    if not isinstance(mark, str):
+        return "up" if mark > 0 else "down" if mark < 0 else "unknown"
     if (way := _DIRECTIONS.get(re.sub("[ _-]?regulated", "", mark.lower()))) is None:
         raise GenekbError(f"The direction of {gene} is {mark!r}. Write up, down or unknown.")
     return way

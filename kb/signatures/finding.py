@@ -12,6 +12,7 @@ from genekb.errors import GenekbError
 from genekb.methods.cutoff import Cutoff
 from genekb.signatures.file import is_signature_file, read_signature
 from genekb.signatures.signature import Model, Signature
+from genekb.tables.gene_sets import Directions, read_directed_sets
 from genekb.warehouse import Connection, records
 
 Named: TypeAlias = "Signature | tables.Source | Mapping[str, Iterable[str]] | Iterable[str]"
@@ -50,13 +51,19 @@ def find_signatures(con: Connection | None, named: Named, **reading: Any) -> lis
     """
     if found := defined_signatures(con, named):
         return found
-    listed = tables.read_gene_sets(cast(Any, named), **reading)
+    listed, directions = read_directed_sets(cast(Any, named), **reading)
     sets = {name: genes for name, genes in listed.items() if genes}
     if not sets:
         raise GenekbError("The signature lists no genes. Give at least one.")
     if any("model" in genes for genes in sets.values()):
         raise GenekbError("A signature file cannot be piped or compressed. Give its plain file.")
-    return [Signature(name, tuple(genes)) for name, genes in sets.items()]
+    return [_weighted(name, genes, directions) for name, genes in sets.items()]
+
+
+def _weighted(name: str, genes: list[str], directions: Directions) -> Signature:
+    """A table's weights give no score, but an audit can tell how much of them a move shifts."""
+    weights = [one for gene in genes if isinstance(one := directions.get((name, gene)), float)]
+    return Signature(name, tuple(genes), weights=tuple(weights) * (len(weights) == len(genes)))
 
 
 def defined_signatures(con: Connection | None, named: Named) -> list[Signature]:
@@ -82,6 +89,8 @@ def _by_name(con: Connection | None, name: str) -> list[Signature]:
     shipped = catalogue()
     if found := [one for one in shipped if _spelling(one.name) == _spelling(name)]:
         return found
+    if "," in name and (genes := tables.read_typed_genes(name)):
+        return [Signature("genes", tuple(dict.fromkeys(genes)))]
     known = [one.name for one in shipped]
     if con:
         listed = """

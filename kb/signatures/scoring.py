@@ -102,8 +102,8 @@ def comparable(values: pd.DataFrame, scale: Scale) -> pd.DataFrame:
 def require_model(signature: Signature) -> None:
     if signature.model is Model.GENE_LIST:
         raise GenekbError(
-            f"{signature.name} is a gene list: it has no pairs or weights, so it gives no risk "
-            "score. Enter its model in a signature file (docs/signatures.md shows how)."
+            f"{signature.name} is a gene list: it has no model, so it gives no risk score. "
+            "Enter its model in a signature file (docs/signatures.md shows how)."
         )
 
 

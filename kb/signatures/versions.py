@@ -1,6 +1,5 @@
 """Several quantifications of the same samples."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from genekb.errors import GenekbError
 from genekb.expression import Expression, ids_in_release, read_expression
 from genekb.methods.discordance import shared_samples
 from genekb.methods.scale import Scale, detect_scale
+from genekb.tables.samples import loosely
 from genekb.tables.source import stem
 from genekb.warehouse import Connection
 
@@ -131,12 +131,9 @@ def _names(sources: Sequence[tables.Source], made_by: Sequence[str | None]) -> l
 
 
 def _spelled_as(expression: Expression, baseline: pd.Index) -> Expression:
-    """Sample ids as the baseline spells them, where only case or R's read.table sets them apart."""
+    """Sample ids as the baseline spells them, where only a tool's rewriting sets them apart."""
     own = expression.values.columns
-    loose, theirs = (
-        ids.map(lambda sample: re.sub(r"[\W_]", ".", re.sub(r"^X(?=\d)", "", sample)).casefold())
-        for ids in (own, baseline)
-    )
+    loose, theirs = own.map(loosely), baseline.map(loosely)
     if not (loose.is_unique and theirs.is_unique):
         return expression
     spelled = dict(zip(theirs, baseline, strict=True))

@@ -1,7 +1,7 @@
 """Named sets of genes."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 
 from genekb.errors import GenekbError
@@ -23,9 +23,9 @@ _SIGN_COLUMNS = (
     *("logfc", "log2fc", "log2foldchange"),
 )
 _UP_OR_DOWN = re.compile(r"(up|down|dn)([ _-]?regulated)?", re.IGNORECASE)
-_ZERO = re.compile(r"[-−+]?[0.,]+([eE].*)?")
 
-Directions = dict[tuple[str, str], str]
+Directions = dict[tuple[str, str], str | float]
+"""By set and gene: a word such as up, or a weight."""
 
 
 def read_gene_sets(
@@ -143,7 +143,7 @@ def _read_listed(
             raise GenekbError(f"{table.place(row)} has no set name for {gene}. Fill it in.")
         if gene and set_name:
             sets.setdefault(set_name, []).append(gene)
-            if direction:
+            if direction is not None:
                 directions[set_name, gene] = direction
     return sets, directions
 
@@ -160,12 +160,8 @@ def _sign_column(layout: Layout) -> str | None:
     return layout.columns[named[0]] if named else None
 
 
-def _directions(table: Table, column: str | None) -> list[str | None]:
-    """Each row's direction as written, or else the sign of its weight or fold change."""
+def _directions(table: Table, column: str | None) -> Sequence[str | float | None]:
     if column is None:
         return [None] * len(table)
-
-    def sign(number: str) -> str:
-        return "0" if _ZERO.fullmatch(number) else "down" if number[0] in "-−" else "up"
-
-    return [sign(cell) if cell and is_number(cell) else cell for cell in table[column]]
+    cells = table[column]
+    return table.numbers(column) if all(map(is_number, filter(None, cells))) else cells

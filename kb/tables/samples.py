@@ -39,9 +39,9 @@ def read_samples(
 
 def _with_known_names(layout: Layout, samples: list[str]) -> Layout:
     """The layout, with its first row judged by the one sure sign: whether it names a sample."""
-    known = set(map(_loosely, samples))
+    known = set(map(loosely, samples))
     first = layout.header if layout.has_header else layout.head[0]
-    has_header = not any(_loosely(cell) in known for cell in first if cell)
+    has_header = not any(loosely(cell) in known for cell in first if cell)
     if has_header == layout.has_header or layout.grid.names_columns:
         return layout
     if has_header and any(re.search(r"\d", cell) for cell in first[:1]):
@@ -49,7 +49,7 @@ def _with_known_names(layout: Layout, samples: list[str]) -> Layout:
     return find_layout(layout.grid, has_header=has_header)
 
 
-def _loosely(name: str) -> str:
+def loosely(name: str) -> str:
     """A name without what tools do to it: X1.a for 1-a, 7 for 007, a path to a BAM file."""
     name = re.sub(r"^.*[/\\](?=.*\.[bs]am$)|\.[bs]am$", "", name.strip())
     name = unicodedata.normalize("NFC", name)  # macOS spells the accents of file names otherwise
@@ -66,9 +66,9 @@ def _rows_by_sample(cells: Sequence[str], samples: list[str]) -> list[list[int]]
             rows[spell(name)].append(row)
         return rows
 
-    exact, loose, alike = index(cells, str), index(cells, _loosely), index(samples, _loosely)
+    exact, loose, alike = index(cells, str), index(cells, loosely), index(samples, loosely)
     return [
-        exact[sample] or (loose[_loosely(sample)] if len(alike[_loosely(sample)]) == 1 else [])
+        exact[sample] or (loose[loosely(sample)] if len(alike[loosely(sample)]) == 1 else [])
         for sample in samples
     ]
 
@@ -80,7 +80,7 @@ def _names_column(table: Table, matches: dict[str, list[list[int]]], samples: li
         for column, rows in matches.items()
         if any(rows) and (SAMPLE_HEADER.fullmatch(key(column)) or key(column) == "id")
     ]
-    are_numbered = all(_loosely(sample).isdecimal() for sample in samples)
+    are_numbered = all(loosely(sample).isdecimal() for sample in samples)
     fits = {
         column: (sum(map(bool, rows)), column in headed, -sum(map(len, rows)))
         for column, rows in matches.items()

@@ -79,10 +79,12 @@ class ColumnGrid(Grid):
 
     names_columns = True
 
-    def __init__(self, frame: pd.DataFrame, name: str) -> None:
+    def __init__(self, frame: pd.DataFrame | pd.Series, name: str) -> None:
         import pandas as pd
 
         self.name = name
+        if isinstance(frame, pd.Series):  # one sample
+            frame = frame.to_frame("input" if frame.name is None else frame.name)
         if isinstance(frame.columns, pd.RangeIndex):
             self.names_columns = False
         if index := index_names(frame):

@@ -216,3 +216,8 @@ def test_a_symbol_that_the_release_has_is_never_absent(tmp_path):
     found = api.convert(names, "v24", names="ids", log=tmp_path / "log.tsv")
     assert found.iloc[:, 0].tolist() == ["ENSG00000197376", "ENSG00000141510"]
     assert pd.read_table(tmp_path / "log.tsv").outcome.tolist() == ["renamed", "other version"]
+
+
+def test_an_undetermined_well_stays_so_in_a_frame(tmp_path):
+    (file := tmp_path / "ct.tsv").write_text("gene\tA\nCDCA1\tUndetermined\nTP53\t21\nMYC\t22\n")
+    assert api.convert(file, "v44").A.tolist() == ["Undetermined", "21", "22"]

@@ -33,3 +33,10 @@ def test_flags_that_are_all_hits_are_not_the_background(tmp_path):
     (path := tmp_path / "hits.csv").write_text("gene,significant\nTP53,TRUE\nMYC,TRUE\n")
     [found] = read_contrasts(path, Reading())
     assert (found.hit_names(), found.is_complete) == (["TP53", "MYC"], False)
+
+
+def test_a_contrast_is_not_taken_for_a_direction(hits):
+    table = "gene,group,logFC,FDR\nTP53,{},3,0.01\nMYC,{},-3,0.01\n"
+    assert hits(table.format("Up", "Down")) == {"study": ["TP53", "MYC"]}
+    assert len(hits(table.format("upper lobe", "Down syndrome"))) == 2
+    assert hits("gene,hit\nTP53,1.0e+00\nMYC,0.0e+00\n") == {"hit": ["TP53"]}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import toy
 from scipy.stats import hypergeom
@@ -170,3 +171,12 @@ def test_a_piped_signature_file_is_not_taken_for_a_list(trial_db, genekb, monkey
     with (EXAMPLES / "trial.toml").open() as piped:
         monkeypatch.setattr("sys.stdin", piped)
         assert genekb("audit", "-", "--db", trial_db).refused("cannot be piped")
+
+
+def test_a_tables_weights_are_audited(data):
+    table = data / "expression/signatures/hacksig_signatures.csv"
+    rows = pd.read_csv(table).query("signature_id == 'fang2021_irgs'")
+    found = api.audit(table, set_name="fang2021_irgs", old=24, new=44)
+    weights = {term["name"]: term["weight"] for term in found.attrs["terms"]}
+    assert weights == pytest.approx(dict(zip(rows.gene_symbol, rows.gene_weight, strict=True)))
+    assert api.audit("SOD2,TP53").symbol.tolist() == ["SOD2", "TP53"]

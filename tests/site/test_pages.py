@@ -92,9 +92,9 @@ def test_pages_say_what_the_command_line_says(site, loaded):
 
 
 def test_an_old_upheaval_does_not_pass_for_a_clean_record(site):
-    csnk1e, sgsm3 = ((site / f"gene/ENSG00000{n}.html").read_text() for n in (213923, 100359))
-    assert "<b>Steady lately</b>" in csnk1e
-    assert "from v24 to v26</em>" in csnk1e
+    lztr1, sgsm3 = ((site / f"gene/ENSG{n:011}.html").read_text() for n in (99949, 100359))
+    assert "<b>Steady lately</b>" in lztr1
+    assert "from v26 to v31</em>" in lztr1
     assert "<b>Covered</b>" in sgsm3  # it has not changed since a neighbour took its reads
     assert "its own exons" not in sgsm3
 

@@ -210,3 +210,7 @@ def test_the_first_gene_does_not_name_the_samples(save):
     assert_same(read_matrix(save("TP53,MYC,sample\n1,3,A\n2.5,NA,B\n")), EXPECTED)
     with pytest.raises(GenekbError, match="begins with the values of TP53"):
         read_matrix(save("TP53,MYC\n1,3\n2.5,4\n"))
+
+
+def test_a_series_is_one_sample():
+    assert_same(read_matrix(EXPECTED["A"]), EXPECTED[["A"]])

@@ -1,8 +1,8 @@
 import pytest
 
 from genekb.errors import GenekbError
+from genekb.scoring.sets import read_sets
 from genekb.tables import read_gene_sets, read_samples
-from genekb.tables.gene_sets import read_directed_sets
 
 SETS = {"my up": ["TP53", "MYC", "KRAS"], "down": ["EGFR"]}
 
@@ -89,8 +89,8 @@ def test_numbered_samples_as_a_spreadsheet_saves_them(save):
 
 @pytest.mark.parametrize("zero", ["0", "0.0", "-0,00", "0.00E+00"])
 def test_a_weight_of_zero_has_no_direction(save, zero):
-    _, directions = read_directed_sets(save(f"gene;weight\nTP53;{zero}\nMYC;-0.01\nEGFR;10\n"))
-    assert list(directions.values()) == ["0", "down", "up"]
+    found = read_sets(None, save(f"set;gene;weight\na;TP53;{zero}\nb;MYC;-0.01\nb;EGFR;10\n"))
+    assert [*found["a"].unknown, *found["b"].down, *found["b"].up] == ["TP53", "MYC", "EGFR"]
 
 
 def test_a_set_typed_in_two_letter_cases(save):
