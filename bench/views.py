@@ -4,13 +4,13 @@
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from harness import GENEKB, IMPORT_DUCKDB, Comparison, Cost, print_table, time_call, time_process
 
-from genekb import contents, warehouse
+from genekb import api, contents, warehouse
 
 GENE = "ENSG00000141510"
 # The macros that read stored answers. The others compare two whole releases when asked.
@@ -22,6 +22,21 @@ MACROS = {
     "genes_in_release": f"genes_in_release('v30') where gene_id = '{GENE}'",
     "gene_lengths": f"gene_lengths('v44') where gene_id = '{GENE}'",
     "gene_class_between": f"gene_class_between('v20', 'v50') where gene_id = '{GENE}'",
+}
+TWINS = {
+    "gene": ["TP53"],
+    "resolve": [["TP53", "CDCA1", "9-Sep"]],
+    "detect": [["TP53", "CDCA1", GENE]],
+    "convert": [["TP53", "CDCA1"], "v44"],
+    "diff": ["v43", "v44"],
+    "lengths": ["v44"],
+    "conflicts": ["v20", "v50"],
+    "comparable": ["v43", "v44"],
+    "refgenes": [],
+    "stability_sets": [],
+    "prior_check": ["PAM50"],
+    "audit": ["PAM50"],
+    "status": [],
 }
 # A usual request, and one ten times its size.
 TENFOLD = {
@@ -44,13 +59,20 @@ def time_warehouse(db: Path) -> Iterator[Comparison]:
         return {view: f"from {view} where {column} = '{value}'" for view in fitting}
 
     scans = {view: f"select max(hash(row)) from {view} as row" for view in views}
-    for task, queries, repeats, target in (
-        ("One gene by id, from views", having("gene_id", GENE), 3, "at most 0.2×"),
-        ("One gene by symbol, from views", having("symbol", "TP53"), 3, "at most 0.2×"),
-        ("One gene, from macros", {name: f"from {call}" for name, call in MACROS.items()}, 3, ""),
-        ("A full scan of views", scans, 1, ""),
+    macros = {name: f"from {call}" for name, call in MACROS.items()}
+    twins = {name: partial(getattr(api, name), *given, db=db) for name, given in TWINS.items()}
+
+    def running(queries: dict[str, str]) -> dict[str, Callable[[], object]]:
+        return {name: con.sql(query).fetchall for name, query in queries.items()}
+
+    for task, calls, repeats, target in (
+        ("One gene by id, from views", running(having("gene_id", GENE)), 5, "at most 0.2×"),
+        ("One gene by symbol, from views", running(having("symbol", "TP53")), 5, "at most 0.2×"),
+        ("One gene, from macros", running(macros), 5, ""),
+        ("A full scan of views", running(scans), 1, ""),
+        ("Python twins, once imported", twins, 3, ""),
     ):
-        costs = {name: time_call(con.sql(text).fetchall, repeats) for name, text in queries.items()}
+        costs = {name: time_call(call, repeats) for name, call in calls.items()}
         ranked = sorted(costs, key=lambda name: costs[name].seconds, reverse=True)
         median = costs[ranked[len(ranked) // 2]]
         yield yardstick(f"{task}: the median of {len(ranked)}", median, target=target)
