@@ -20,19 +20,24 @@ _CHANGES = r"""
         select gene_id, any_value(copy_id) as copy_id from par_copy where release = $new group by 1
     ),
 
-    -- A symbol whose gene of today has no one id in the release may still name one gene there.
-    namesake as (
-        select upper(symbol) as spelling, any_value(gene_id) as gene_id
-        from gene_release where release = $new and $old is null
-        group by spelling having count(*) = 1
-    ),
     fated as materialized (
         from genes_in_release($new)
     ),
+    placed as materialized (
+        select resolved.*, target_id from resolved left join fated using (gene_id)
+    ),
+    -- A symbol whose gene of today has no one id in the release may still name one gene there,
+    -- unless another of the names already means that gene.
+    namesake as (
+        select upper(symbol) as spelling, any_value(gene_id) as gene_id
+        from gene_release left join (select distinct target_id from placed) on target_id = gene_id
+        where release = $new and $old is null
+        group by spelling having count(*) = 1 and count(target_id) = 0
+    ),
     meant as (
-        select resolved.* replace (coalesce(namesake.gene_id, resolved.gene_id) as gene_id)
-        from resolved
-        left join fated using (gene_id)
+        select placed.* exclude (target_id)
+            replace (coalesce(namesake.gene_id, placed.gene_id) as gene_id)
+        from placed
         left join namesake
             on spelling = if(target_id is null and status != 'ambiguous', upper(input), null)
     ),

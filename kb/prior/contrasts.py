@@ -32,7 +32,7 @@ _IS_HIT = {"1": True, "-1": True, "true": True, "yes": True}
 _IS_HIT |= {"0": False, "false": False, "no": False}
 _NO_FRACTION = re.compile(r"[.,]0+(e\+?0+)?$")
 _DIRECTION = re.compile(r"(up|down)(reg|(?![a-z]|.{1,3}syndrome))", re.IGNORECASE)
-_HIT_COLUMN = re.compile("hit|sig|deg")
+_HIT_COLUMN = re.compile(r"(?<![a-z])(is)?(hits?|sig(nif(icant)?)?|de|degs?)(?![a-z])")
 _CONTRAST_COLUMNS = ("contrast", "comparison", "cluster", "cell_type", "coef", "group", "study")
 
 
@@ -129,13 +129,18 @@ def _flag(cell: str) -> str:
 
 
 def _hit_flags(layout: Layout) -> list[str]:
-    """The columns of a matrix of 0 and 1. Alone or beside other numbers, they must name hits."""
+    """The columns of a matrix of 0 and 1, else the columns of flags that are named for hits.
+
+    Other flags, such as `secreted` or a strand of 1 and −1, only describe a list's genes.
+    """
     cells = {i: set(map(_flag, layout.filled(i))) for i, name in enumerate(layout.header) if name}
     flags = {i for i, found in cells.items() if found and found <= _IS_HIT.keys()}
-    others = set(value_columns(layout)) - flags if flags else set()
-    is_matrix = len(flags | others) > 1 and not any(map(layout.filled, others))
-    named = (i for i in flags if _HIT_COLUMN.search(layout.keys[i]))
-    return [layout.columns[i] for i in sorted(flags | others if is_matrix else named)]
+    numbers = value_columns(layout) if flags else []
+    with_misses = {i for i in flags if "0" in cells[i]}
+    binary = {i for i, found in cells.items() if found <= {"0", "1"}}
+    is_matrix = len(numbers) > 1 and set(numbers) <= with_misses | binary
+    named = [i for i in sorted(flags) if _HIT_COLUMN.search(layout.header[i].lower())]
+    return [layout.columns[i] for i in (numbers if is_matrix else named)]
 
 
 def _from_flags(table: Table, columns: list[str], reading: Reading) -> Iterator[Contrast]:

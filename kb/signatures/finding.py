@@ -3,6 +3,7 @@
 import difflib
 import os
 from collections.abc import Iterable, Mapping
+from math import isfinite
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, TypeAlias, cast
@@ -62,8 +63,9 @@ def find_signatures(con: Connection | None, named: Named, **reading: Any) -> lis
 
 def _weighted(name: str, genes: list[str], directions: Directions) -> Signature:
     """A table's weights give no score, but an audit can tell how much of them a move shifts."""
-    weights = [one for gene in genes if isinstance(one := directions.get((name, gene)), float)]
-    return Signature(name, tuple(genes), weights=tuple(weights) * (len(weights) == len(genes)))
+    marks = (directions.get((name, gene)) for gene in genes)
+    weights = tuple(one if isinstance(one, float) and isfinite(one) else 0.0 for one in marks)
+    return Signature(name, tuple(genes), weights=weights if any(weights) else ())
 
 
 def defined_signatures(con: Connection | None, named: Named) -> list[Signature]:

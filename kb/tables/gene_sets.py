@@ -1,5 +1,6 @@
 """Named sets of genes."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -18,9 +19,9 @@ _SET_COLUMNS = (
     *("gs_name", "set", "set_name", "gene_set", "signature", "signature_id", "signature_name"),
     *("pathway", "term", "list", "sets"),
 )
+_WEIGHT_COLUMNS = ("weight", "gene_weight", "coefficient", "coeff", "coef")
 _SIGN_COLUMNS = (
-    *("direction", "sign", "regulation", "weight", "gene_weight", "coefficient", "coeff", "coef"),
-    *("logfc", "log2fc", "log2foldchange"),
+    *("direction", "sign", "regulation", *_WEIGHT_COLUMNS, "logfc", "log2fc", "log2foldchange"),
 )
 _UP_OR_DOWN = re.compile(r"(up|down|dn)([ _-]?regulated)?", re.IGNORECASE)
 
@@ -141,7 +142,7 @@ def _read_listed(
     for row, (set_name, gene, direction) in enumerate(rows):
         if gene and set_name is None:
             raise GenekbError(f"{table.place(row)} has no set name for {gene}. Fill it in.")
-        if gene and set_name:
+        if gene and set_name and gene != "(Intercept)":  # as R lists a model's terms
             sets.setdefault(set_name, []).append(gene)
             if direction is not None:
                 directions[set_name, gene] = direction
@@ -163,5 +164,18 @@ def _sign_column(layout: Layout) -> str | None:
 def _directions(table: Table, column: str | None) -> Sequence[str | float | None]:
     if column is None:
         return [None] * len(table)
-    cells = table[column]
-    return table.numbers(column) if all(map(is_number, filter(None, cells))) else cells
+    if _is_numeric(table, column):
+        return table.numbers(column)
+    weights = table.find(*_WEIGHT_COLUMNS)
+    if weights is None or not _is_numeric(table, weights):
+        return table[column]
+    return [
+        math.copysign(weight, 1 if word[0] in "uU" else -1)
+        if weight and word and _UP_OR_DOWN.fullmatch(word)
+        else word
+        for word, weight in zip(table[column], table.numbers(weights), strict=True)
+    ]
+
+
+def _is_numeric(table: Table, column: str) -> bool:
+    return all(map(is_number, filter(None, table[column])))

@@ -16,7 +16,7 @@ from genekb.tables.source import Choice, Source, is_source, open_grid
 from genekb.tables.words import MISSING, is_gene, is_symbol, listing, share
 
 _OTHER_NAMES = re.compile("alias|synonym|prev|alternat|withdrawn|description")
-_PATH = re.compile(r"[/\\]|\.[a-z]+$")
+_PATH = re.compile(r"[/\\]|\.[a-z]{2,}$", re.IGNORECASE)
 _WHOLE = re.compile(r"\d+(\.0+)?$")
 
 
@@ -49,10 +49,15 @@ def read_typed_genes(
     """As `read_genes`, for an option that also takes the names themselves, as A,B,C."""
     if isinstance(typed, str) and not _PATH.search(typed) and not os.access(typed, os.F_OK):
         names = _given_names(re.split(r"[,\s]+", typed))
-        # One ordinary word is likelier a mistyped file than a gene.
-        if len(names) > 1 or any(is_gene(name) or words.LANDMARK.match(name) for name in names):
+        if names and ("," in typed or all(map(_is_no_file_name, names))):
             return names
     return read_genes(typed, column=column, sheet=sheet)
+
+
+def _is_no_file_name(name: str) -> bool:
+    """An ordinary word, such as panel1, is likelier a mistyped file than a gene."""
+    is_symbol_as_written = is_gene(name) and name.replace("orf", "").isupper()
+    return is_symbol_as_written or name.isdecimal() or bool(words.LANDMARK.match(name))
 
 
 def _given_names(names: Iterable[object]) -> list[str]:
@@ -228,7 +233,8 @@ def sample_labels(layout: Layout) -> int:
     if not is_numeric and len(set(first)) == len(first):
         return 0
     for position, name in enumerate(layout.keys):
-        if words.SAMPLE_HEADER.fullmatch(name):
+        cells = layout.filled(position)
+        if words.SAMPLE_HEADER.fullmatch(name) and len(set(cells)) == len(cells):
             return position
     is_surely_gene = words.LANDMARK.match(top) or words.ENSEMBL_GENE.search(top)
     if is_numeric and (is_surely_gene or (is_gene(top) and share(_WHOLE.match, first) < 1)):

@@ -310,7 +310,9 @@ def _is_header(row: list[str], below: list[list[str]]) -> bool:
 def _numbers_samples(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row is a word above genes, then whole numbers that are unlike measurements."""
     word, *names = row
-    if is_gene(word) or share(is_gene, _column(below, 0)) < 0.9:
+    genes = _column(below, 0)
+    is_like_them = word.istitle() and share(str.istitle, genes) > 0.5  # as mouse symbols are
+    if is_gene(word) or word.endswith("_RNA") or is_like_them or share(is_gene, genes) < 0.9:
         return False
     if share(str.isdecimal, names) < 1 or len(set(names)) < max(len(names), 2):
         return False

@@ -53,7 +53,7 @@ def doubtful_point(column: Iterable[str]) -> str | None:
     cells = set(column) - {"0"}
     whole = {cell for cell in cells if cell.isdecimal()}
     pointed = sorted(cell for cell in cells - whole if "." in cell and _EITHER_WAY.fullmatch(cell))
-    return pointed[0] if pointed and len(whole) > 1 and max(map(len, whole)) <= 3 else None
+    return pointed[0] if pointed and len(whole) > 1 and max(map(len, whole)) == 3 else None
 
 
 def parse_number(cell: str, mark: str | None) -> float | None:

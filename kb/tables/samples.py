@@ -10,7 +10,9 @@ from genekb.tables.grid import Grid
 from genekb.tables.layout import Layout, find_layout
 from genekb.tables.source import Choice, Source, open_grid
 from genekb.tables.table import Table
-from genekb.tables.words import SAMPLE_HEADER, key, listing
+from genekb.tables.words import key, listing
+
+_SAMPLE_COLUMN = re.compile("sample(id|name|no|number|barcode|accession)?s?")
 
 
 def read_samples(
@@ -75,11 +77,9 @@ def _rows_by_sample(cells: Sequence[str], samples: list[str]) -> list[list[int]]
 
 def _names_column(table: Table, matches: dict[str, list[list[int]]], samples: list[str]) -> str:
     """The column that names most samples. Row numbers also match samples called 1, 2, 3."""
-    headed = [
-        column
-        for column, rows in matches.items()
-        if any(rows) and (SAMPLE_HEADER.fullmatch(key(column)) or key(column) == "id")
-    ]
+    matching = [column for column, rows in matches.items() if any(rows)]
+    headed = [column for column in matching if _SAMPLE_COLUMN.fullmatch(key(column))]
+    headed = headed or [column for column in matching if key(column) == "id"]
     are_numbered = all(loosely(sample).isdecimal() for sample in samples)
     fits = {
         column: (sum(map(bool, rows)), column in headed, -sum(map(len, rows)))

@@ -1,12 +1,20 @@
--- How much of each gene is exonic in another on its strand, in the latest release that tells.
+-- How much of each gene is exonic in another on its strand, in the history's latest release that has
+-- exons on its chromosome.
 create or replace table store.sharing as
+with latest as (
+    select chrom, arg_max(release, recency) as release
+    from store.coverage
+    join store.ordered_release using (release)
+    where in_history and has_exons
+    group by chrom
+)
+
 select
     gene_key,
-    arg_max(release, recency) as shared_in,
-    arg_max(stranded_shared_bases / exonic_length, recency) as shared_share,
+    release as shared_in,
+    stranded_shared_bases / exonic_length as shared_share,
     shared_share > 0.5 as is_covered
 from store.held_gene
-join store.ordered_release using (release)
+semi join latest using (release, chrom)
 where stranded_shared_bases is not null
-group by gene_key
 order by gene_key;

@@ -10,7 +10,9 @@ create table if not exists store.step_count (
 );
 
 create or replace temp table stored_move as
-select old_release, new_release from release_step union all from store.leap;
+select old_release, new_release from release_step
+union
+select old_release, new_release from store.leap;
 
 delete from store.step_count
 where (old_release, new_release) not in (select (old_release, new_release) from stored_move);

@@ -96,6 +96,10 @@ predecessor as (
     semi join (from store.release_gene where release = in_release) using (gene_key)
     anti join (from store.release_gene where release = in_release) as held
         on held.gene_key = successor_key
+    join store.latest_gene as successor on successor.gene_key = successor_key
+    -- A release that does not cover the successor says nothing by lacking it.
+    semi join (from store.listing where release = in_release and first_base is null) as listing
+        on other_release = successor.last_release and listing.chrom = coalesce(successor.chrom, '*')
     where kind != 'split'
     group by successor_key
     having count(*) = 1

@@ -1,8 +1,10 @@
--- Two releases of the history that can be forecast, with only releases between them that cannot.
+-- Two releases of the history that can be forecast on a chromosome, with only releases between them
+-- that cannot.
 create or replace view store.leap as
-select lag(release) over mapped as old_release, release as new_release
+select lag(release) over mapped as old_release, release as new_release, chrom
 from store.ordered_release
 semi join store.mapped_release using (release)
-where in_history
-window mapped as (partition by assembly order by recency)
+join store.coverage using (release)
+where in_history and not store.is_off_main(chrom)
+window mapped as (partition by assembly, chrom order by recency)
 qualify recency - lag(recency) over mapped > 1;

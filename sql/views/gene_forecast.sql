@@ -1,6 +1,6 @@
 create or replace view gene_forecast as
 with every_step as (
-    from store.forecast_step
+    from store.step
 )
 
 select
@@ -16,10 +16,10 @@ from store.step_factor('every_step') as step
 join store.gene using (gene_key)
 left join store.latest_gene as neighbour on neighbour.gene_key = step.neighbour_key;
 
-comment on view gene_forecast is 'A gene that two adjacent releases both hold, in one counting mode, with what the step does to its numbers. Where releases without exons lie between two with them, that pair has rows too. annotation_diff takes any two releases.';
+comment on view gene_forecast is 'A gene that two adjacent releases both hold, in one counting mode, with what the step does to its numbers. annotation_diff takes any two releases.';
 comment on column gene_forecast.gene_id is 'Ensembl id without its version.';
 comment on column gene_forecast.old_release is 'The earlier release.';
-comment on column gene_forecast.new_release is 'The next release that is loaded, or the next with exons.';
+comment on column gene_forecast.new_release is 'The next release that is loaded.';
 comment on column gene_forecast.counting is 'stranded, unstranded or gene-body.';
 comment on column gene_forecast.count_factor is 'The count that the same reads would give under the later release, over that under the earlier; infinite for a gene that had none. Null where a release lacks exons or some kinds of gene, or the assemblies differ.';
 comment on column gene_forecast.fpkm_factor is 'count_factor times the old length over the new. Where count_factor is null, it assumes equal counts.';

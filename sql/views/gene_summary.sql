@@ -51,6 +51,6 @@ comment on column gene_summary.largest_move is 'The largest share by which a ste
 comment on column gene_summary.largest_count_move is 'The same for its forecast count, under stranded counting. It stops at 99, which stands for any rise of a hundredfold or more, or from zero. Null: no such step has a forecast.';
 comment on column gene_summary.is_steady is 'Whether it is current and no such step moved its length, or its count where that is forecast, by over 10%. Null: not assessed.';
 comment on column gene_summary.steady_since is 'The release at which those steps begin.';
-comment on column gene_summary.shared_in is 'The latest release that tells how much of it is shared with neighbours.';
+comment on column gene_summary.shared_in is 'The latest release with exons on its chromosome, if that tells how much of it is shared.';
 comment on column gene_summary.shared_share is 'The share of its exonic bases there that are exonic in another gene on its strand. Null: not assessed.';
 comment on column gene_summary.is_covered is 'Whether that is over half, so that counters discard most of its reads.';

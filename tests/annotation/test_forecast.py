@@ -251,3 +251,19 @@ def test_a_gene_that_was_always_covered_is_weak_though_steady(db, genekb):
     left = "200 exonic bases to stranded counting and 100 to unstranded, and 100 of 200 bases"
     toy.load(db, "v32", "G1 chr1 + 1001-2000", "G3 chr1 - 1901-2100")
     assert left in genekb("gene", "G3", "--db", db).err
+
+
+def test_a_release_of_another_chromosome_is_leapt_too(db):
+    toy.load(db, "v30", "G1 chr1 + 1001-2099", "G2 chr1 + 2099-3000")
+    toy.load(db, "v31", "G9 chr2 + 1001-2000")
+    toy.load(db, "v32", "G1 chr1 + 1001-2099", "G2 chr1 + 1600-3000")
+    assert toy.query(db, "select is_steady from gene_summary where gene_id = 'G1'") == [(False,)]
+    assert (
+        toy.query(db, "from gene_forecast where old_release = 'v30' and new_release = 'v32'") == []
+    )
+
+
+def test_an_old_release_does_not_call_a_gene_covered():
+    covered = api.sql("select symbol, shared_in from gene_summary where is_covered")
+    assert set(covered.shared_in) == {"v41"}
+    assert {"PRC1", "PXMP2"} & set(covered.symbol) == {"PRC1"}

@@ -142,3 +142,7 @@ def test_a_borrowed_scaffold_does_not_mix_flavours(db, tmp_path):
     toy.load(db, "v40", "G1 chr1 + 1-100")
     assert "Mixed" not in " ".join(api.diff(31, 40, db=db).attrs["summary"])
     assert "Mixed" in " ".join(api.diff(30, 40, db=db).attrs["summary"])
+
+
+def test_a_gene_that_a_partial_release_lacks_keeps_its_id():
+    assert api.resolve("SMIM27", release="v19").gene_id.tolist() == ["ENSG00000235453"]

@@ -216,6 +216,7 @@ def test_a_symbol_that_the_release_has_is_never_absent(tmp_path):
     found = api.convert(names, "v24", names="ids", log=tmp_path / "log.tsv")
     assert found.iloc[:, 0].tolist() == ["ENSG00000197376", "ENSG00000141510"]
     assert pd.read_table(tmp_path / "log.tsv").outcome.tolist() == ["renamed", "other version"]
+    assert len(api.convert(["LRTOMT", "LRRC51"], "v24")) == 2  # v24's LRTOMT is today's LRRC51
 
 
 def test_an_undetermined_well_stays_so_in_a_frame(tmp_path):

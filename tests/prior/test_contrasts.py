@@ -18,10 +18,13 @@ def hits(tmp_path):
 )
 def test_hits_as_r_pandas_and_people_flag_them(hits, yes, no):
     matrix = f"gene,a,b\nTP53,{yes},{no}\nMYC,{no},{yes}\nEGFR,{no},NA\n"
-    assert hits(matrix) == {"a": ["TP53"], "b": ["MYC"]}
+    as_list = {"study": ["TP53", "MYC", "EGFR"]}
+    assert hits(matrix) == (as_list if yes.isalpha() else {"a": ["TP53"], "b": ["MYC"]})
+    assert hits(matrix.replace("a,b", "a_DE,isHit")) == {"a_DE": ["TP53"], "isHit": ["MYC"]}
+    assert hits("gene,strand,is_TF\nTP53,-1,1\nMYC,1,1\nEGFR,1,0\n") == as_list
     table = f"gene,score,significant\nTP53,2.5,{yes}\nMYC,0.1,{no}\n"
     assert hits(table) == {"significant": ["TP53"]}
-    assert hits(table.replace("significant", "secreted")) == {"study": ["TP53", "MYC"]}
+    assert hits(table.replace("significant", "signal_peptide")) == {"study": ["TP53", "MYC"]}
 
 
 def test_a_table_that_a_filter_left_empty(hits):

@@ -141,7 +141,8 @@ def test_an_entrez_id_above_ensembl_ids_is_no_header(save):
 def test_names_stand_for_a_file(genekb, command):
     rows = genekb(*command.split(), "TP53,mdm2").rows
     assert {row["symbol"] for row in rows} == {"TP53", "MDM2"}
-    assert genekb(*command.split(), "panel").refused("Cannot read panel")
+    assert genekb(*command.split(), "panel1").refused("Cannot read panel1")
+    assert genekb(*command.split(), "PANEL.TXT").refused("Cannot read PANEL.TXT")
     assert genekb(*command.split(), "").refused("name is empty")
 
 

@@ -214,3 +214,15 @@ def test_the_first_gene_does_not_name_the_samples(save):
 
 def test_a_series_is_one_sample():
     assert_same(read_matrix(EXPECTED["A"]), EXPECTED[["A"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "shape"),
+    [
+        ("Kit\t1\t2\t3\nTrp53\t9\t4\t7\nSox2\t8\t1\t5\n", (3, 3)),
+        ("gene\tA\nTP53\t23.456\nMYC\t40\nEGFR\t35\n", (3, 1)),
+        ("id,patient,TP53,MYC\n11,a,1.5,2\n12,a,3,4\n", (2, 2)),
+    ],
+)
+def test_look_alikes_of_odd_files_are_read_plainly(save, text, shape):
+    assert read_matrix(save(text)).shape == shape

@@ -3,6 +3,7 @@ import pytest
 from genekb.errors import GenekbError
 from genekb.scoring.sets import read_sets
 from genekb.tables import read_gene_sets, read_samples
+from genekb.tables.gene_sets import read_directed_sets
 
 SETS = {"my up": ["TP53", "MYC", "KRAS"], "down": ["EGFR"]}
 
@@ -97,3 +98,20 @@ def test_a_set_typed_in_two_letter_cases(save):
     assert read_gene_sets(save("set,gene\nGrowth,MYC\ngrowth,EGFR\n")) == {
         "Growth": ["MYC", "EGFR"]
     }
+
+
+@pytest.mark.parametrize(
+    ("names", "patients"), [("sample_no", "3142"), ("sample", "3142"), ("array", "1212")]
+)
+def test_patients_numbers_are_not_taken_for_samples(save, names, patients):
+    rows = (
+        f"{n},{patient},{group}" for n, patient, group in zip("1234", patients, "aabb", strict=True)
+    )
+    sheet = save("\n".join([f"{names},patient,group", *rows]))
+    assert read_samples(sheet, "1234")["group"] == list("aabb")
+
+
+def test_weights_beside_directions(save):
+    table = "gene,direction,coef\n(Intercept),up,9\nTP53,down,2\nMYC,up,NA\n"
+    sets, directions = read_directed_sets(save(table))
+    assert (*sets.values(), list(directions.values())) == (["TP53", "MYC"], [-2, "up"])
