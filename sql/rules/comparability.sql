@@ -18,7 +18,7 @@ seen as (
 
 member as (
     select
-        gene_key,
+        lineage.*,
         list(place) filter (place is not null) as places,
         min(exonic_length) as shortest,
         max(exonic_length) as longest,
@@ -28,7 +28,9 @@ member as (
         -- Moves up and down add up, so this bounds the ratio of its counts in any two releases.
         product(greatest(count_factor, 1 / count_factor)) as count_fold
     from seen
-    group by gene_key
+    -- Joined before it is grouped, or the scans could begin before the gene's key is known.
+    join query_table(lineages) as lineage using (gene_key)
+    group by all
 ),
 
 family as (
@@ -49,8 +51,7 @@ family as (
         bool_or(has_changed) as has_changed,
         min(count_assessed) as count_assessed,
         max(count_fold) as count_fold
-    from query_table(lineages)
-    join member using (gene_key)
+    from member
     where places is not null
     group by gene_id, symbol, last_release, chrom
 ),
