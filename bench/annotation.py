@@ -12,7 +12,7 @@ from genekb.folders import scratch_folder
 
 def full_size_gtf() -> Path:
     """Ensembl 107's coding genes: 3.0 million lines."""
-    sys.path.insert(0, str(ROOT / "starter"))
+    sys.path.append(str(ROOT / "starter"))  # last, since it has a stability.py too
     from packages import fetch
 
     path = scratch_folder() / "Homo_sapiens.GRCh38.107.gtf.gz"
