@@ -43,6 +43,7 @@ def run(db: Path | None = None) -> Iterator[Comparison]:
     if db is None and not (db := scratch_folder() / "fullsize.duckdb").exists():
         list(full_size.run())
     site, plain = scratch_folder() / "site", scratch_folder() / "plain"
+    # The peak memory is that of the largest process.
     terms = ["--accept-terms", "no-licence", "--accept-terms", "gpl-3"]
     cost = time_process([*GENEKB, "site", site, *terms, "--db", db], repeats=1)
     sizes, pages = sizes_of(site, "**/*"), sizes_of(site, "gene/*")
@@ -51,8 +52,7 @@ def run(db: Path | None = None) -> Iterator[Comparison]:
         f"`site` of {len(pages):,} genes: {1000 * cost.seconds / len(pages):.2f} ms a gene, "
         f"{sum(sizes) / 1e6:.0f} MB in all; the largest gene page loads "
         f"{(pages[-1] + sum(assets)) / 1e3:.0f} KB, and a first search at most "
-        f"{first_search(site) / 1e3:.0f} KB. {console_database(site)}. "
-        "Memory is of the largest process"
+        f"{first_search(site) / 1e3:.0f} KB. {console_database(site)}"
     )
     shutil.rmtree(site)
     written = time_call(lambda: write_plain_files(plain, sizes), repeats=1)
