@@ -145,7 +145,8 @@ def _methods(con: Connection, audit: Audit) -> list[Block]:
     return [
         "Annotation history follows Zhang et al. 2021 (doi:10.1093/bib/bbaa081). A gene is steady "
         "if it is current, and no step among the last five loaded releases moved its length, or "
-        "its stranded count where that is forecast, by over 10%.",
+        "its stranded count where that is forecast, by over 10%. A gene is also weak if neighbours "
+        "on its strand cover over half of its exonic bases.",
         *[move] * bool(audit.diff),
         f"Expression stability is the rank in {ranking or 'a ranking'}, after Bhuva et al. 2020 "
         "(doi:10.1093/nar/gkaa802); a gene's place is its rank over the number ranked. The "

@@ -136,7 +136,7 @@ def _write_set(site: Site, one: GeneSet, genes: Mapping[str, SimpleNamespace]) -
         Count("have a steady annotation", steady, style="percent", detail="of those assessed"),
         *(Count(_SCORES[name], score, detail="0.5 at random") for name, score in scores.items()),
     ]
-    found.sort(key=lambda gene: (gene.is_steady is not False, -(gene.largest_move or 0)))
+    found.sort(key=lambda g: (not g.is_covered, g.is_steady is not False, -(g.largest_move or 0)))
     audit = f"`genekb audit {shlex.quote(one.name)}` weighs it between any two releases."
     site.article(
         one.address(),
@@ -144,9 +144,7 @@ def _write_set(site: Site, one: GeneSet, genes: Mapping[str, SimpleNamespace]) -
         list(_lead(one)),
         [
             Section("", counts),
-            Section(
-                "Its genes, the least steady first", [*evidence_table(site, found, "../"), audit]
-            ),
+            Section("Its genes, the weakest first", [*evidence_table(site, found, "../"), audit]),
         ],
         notes=list(_notes(one)),
         withheld=_withheld(site),

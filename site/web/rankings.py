@@ -12,7 +12,10 @@ from genekb.warehouse import records
 
 _MOST_STABLE = 1000
 
-EVIDENCE = "gene_id, symbol, is_steady, largest_move, largest_count_move, stability_rank, de_prior"
+EVIDENCE = """
+    gene_id, symbol, is_steady, is_covered, largest_move, largest_count_move, stability_rank,
+    de_prior
+"""
 """The columns of `gene_summary` that `evidence_table` reads."""
 
 _STABLE = f"""
@@ -35,6 +38,7 @@ def evidence_table(
     """Rows of `gene_summary` with the evidence that any of them has, after `first`'s columns."""
     headings = {
         "is_steady": "Steady annotation",
+        "is_covered": "Covered by neighbours",
         "largest_move": "Length moved",
         "largest_count_move": "Count moved",
         "stability_rank": "Stability rank",
@@ -56,7 +60,7 @@ def evidence_table(
     table = Table(list(columns), rows, "genes", None, styles, headings)
     guide = (
         "An annotation is steady if no recent release moved the gene's length or forecast count by "
-        "over 10%; the largest moves are shown."
+        "over 10%; the largest moves are shown. A covered gene shares most of its exons."
     )
     blank = [heading for name, heading in headings.items() if name not in columns]
     if not_here := [name for name in blank if name not in _withheld_headings(site)]:

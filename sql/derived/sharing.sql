@@ -13,8 +13,10 @@ select
     gene_key,
     release as shared_in,
     stranded_shared_bases / exonic_length as shared_share,
-    shared_share > 0.5 as is_covered
+    -- Where some kinds of gene are missing, the share is a lower bound.
+    case when shared_share > 0.5 then true when scope = 'all' then false end as is_covered
 from store.held_gene
+join store.scope using (release)
 semi join latest using (release, chrom)
 where stranded_shared_bases is not null
 order by gene_key;

@@ -53,4 +53,4 @@ comment on column gene_summary.is_steady is 'Whether it is current and no such s
 comment on column gene_summary.steady_since is 'The release at which those steps begin.';
 comment on column gene_summary.shared_in is 'The latest release with exons on its chromosome, if that tells how much of it is shared.';
 comment on column gene_summary.shared_share is 'The share of its exonic bases there that are exonic in another gene on its strand. Null: not assessed.';
-comment on column gene_summary.is_covered is 'Whether that is over half, so that counters discard most of its reads.';
+comment on column gene_summary.is_covered is 'Whether that is over half, so that counters discard most of its reads. Null: not assessed, as in a release that lacks some kinds of gene.';
