@@ -75,7 +75,7 @@ def convert(
 
 
 def _check_paths(file: Path, log: Path | None, output: Path | None) -> None:
-    if log and log.resolve() in (file.resolve(), output and output.resolve()):
+    if log and log.resolve() == file.resolve():
         raise GenekbError(f"The log would overwrite {log}. Give --log a file of its own.")
     if output and output.suffix.lower() in (".h5ad", ".xls"):
         raise GenekbError(f"genekb cannot write {output.suffix}. Write .tsv, .parquet or .xlsx.")

@@ -1,5 +1,7 @@
 """No command writes over a file that it is also given."""
 
+import os
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,19 @@ class CarefulCommand(TyperCommand):
                     f"--{option} would overwrite {written}, which this command also uses. "
                     "Name a new file."
                 )
+        _check_apart({name: Path(file) for name in _WRITTEN if (file := ctx.params.get(name))})
         return super().invoke(ctx)
+
+
+def _check_apart(outputs: dict[str, Path]) -> None:
+    """Two outputs may share a device, such as /dev/null, but not a file, even a new one."""
+    for (option, file), (other, other_file) in combinations(outputs.items(), 2):
+        is_device = file.exists() and not file.is_file()
+        if not is_device and os.path.realpath(file) == os.path.realpath(other_file):
+            raise GenekbError(
+                f"--{option} and --{other} would overwrite each other in {file}. "
+                "Give each a file of its own."
+            )
 
 
 def _words(values: list[object]) -> list[str]:

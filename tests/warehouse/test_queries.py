@@ -134,6 +134,14 @@ def test_a_mistyped_command_is_told_the_right_one(genekb, typed, meant):
     assert genekb(*typed.split()).refused(f"Did you mean {meant}?")
 
 
+def test_two_outputs_share_a_device_but_no_file(genekb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    diff = ("diff", "v38", "v44", "--genes", "TP53", "--format", "tsv")
+    assert genekb(*diff, "--html", tmp_path / "out", "-o", "out").refused("overwrite each other")
+    assert not (tmp_path / "out").exists()
+    assert genekb(*diff, "--html", "/dev/null", "-o", "/dev/null").code == 0
+
+
 @pytest.mark.parametrize("option", ["-o", "--html"])
 def test_no_output_overwrites_an_input(genekb, tmp_path, monkeypatch, option):
     monkeypatch.chdir(tmp_path)
