@@ -99,7 +99,7 @@ def _cell(value: object) -> Text:
         case float() if value == float("inf"):
             return Text("∞")
         case float():
-            return Text(f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}")
+            return Text(f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}")
         case list():
             return _text(", ".join(map(str, value)))
     return _text(str(value))

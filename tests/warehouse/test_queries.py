@@ -118,6 +118,11 @@ def test_a_missing_list_of_names_is_blank_on_screen(capsys):
     assert capsys.readouterr().out.count("not assessed") == 1
 
 
+def test_a_number_that_rounds_to_a_thousand_is_written_out(capsys):
+    Screen().table(["length"], [[999.7]])
+    assert capsys.readouterr().out.split() == ["length", "1,000"]
+
+
 def test_a_pipe_that_closes_early_is_no_failure():
     command = [sys.executable, "-m", "genekb", "lengths", "v44"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
