@@ -10,7 +10,7 @@ from genekb import api
 from genekb import output as outputs
 from genekb.answer import Answer
 from genekb.cli import options
-from genekb.cli.present import show
+from genekb.cli.present import piping, show
 from genekb.conversion.collisions import Rule
 from genekb.conversion.convert import Converted
 from genekb.conversion.plan import Spelling
@@ -95,8 +95,8 @@ def _write(converted: Converted, kind: str, output: Path | None) -> None:
         outputs.put(rendered, output)
     print(*converted.summary, *converted.notes, sep="\n", file=sys.stderr)
     if not output:
-        converted.text.write(sys.stdout.buffer, kind)
-        sys.stdout.buffer.flush()
+        with piping() as pipe:
+            converted.text.write(pipe, kind)
 
 
 def comparable(

@@ -3,9 +3,10 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 import duckdb
 import typer
@@ -45,16 +46,19 @@ def show(
         for line in (*answer.summary, *answer.notes):
             print(line, file=sys.stderr)
         if not file:
-            _pipe(output.render(table, chosen or Format.TSV, answer.facts))
+            rendered = output.render(table, chosen or Format.TSV, answer.facts)
+            with rendered.open("rb") as text, piping() as pipe:
+                shutil.copyfileobj(text, pipe)
     if answer.failure:
         print(answer.failure, file=sys.stderr)
         raise typer.Exit(1)
 
 
-def _pipe(rendered: Path) -> None:
+@contextmanager
+def piping() -> Iterator[BinaryIO]:
+    """Standard output, whose reader may leave before the end."""
     try:
-        with rendered.open("rb") as text:
-            shutil.copyfileobj(text, sys.stdout.buffer)
+        yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     except BrokenPipeError:
         # `| head` has had enough. That is no failed check, and Python must not flush again.

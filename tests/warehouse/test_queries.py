@@ -123,9 +123,11 @@ def test_a_number_that_rounds_to_a_thousand_is_written_out(capsys):
     assert capsys.readouterr().out.split() == ["length", "1,000"]
 
 
-def test_a_pipe_that_closes_early_is_no_failure():
-    command = [sys.executable, "-m", "genekb", "lengths", "v44"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+@pytest.mark.parametrize("typed", ["lengths v44", "convert lengths.tsv --to v44"])
+def test_a_pipe_that_closes_early_is_no_failure(genekb, tmp_path, typed):
+    genekb("lengths", "v44", "-o", tmp_path / "lengths.tsv")
+    command = [sys.executable, "-m", "genekb", *typed.split()]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=tmp_path) as process:
         assert process.stdout.readline().startswith(b"gene_id")
         process.stdout.close()
     assert process.returncode == 0
