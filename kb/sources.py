@@ -63,11 +63,11 @@ def claim(
     replaces the starter's copy and its own earlier download, but never the user's.
     """
     for held in records(con.sql("from store.source where source = ?", params=[name])):
+        if held.kind != kind:
+            raise GenekbError(f"The name {name} is taken by a loaded {held.kind}. Choose another.")
         same_file = provenance.sha256 is not None and held.sha256 == provenance.sha256
         if same_file and held.options == options and not replace:
             raise AlreadyLoadedError(name)
-        if held.kind != kind:
-            raise GenekbError(f"The name {name} is taken by a loaded {held.kind}. Choose another.")
         if not (replace or (provenance.provider == "upstream" and held.provider != "user")):
             raise GenekbError(
                 f"{name} is already loaded, from {held.origin}. Give --replace to load this in "

@@ -122,6 +122,12 @@ def test_sets_are_loaded_once_and_removed(genekb, published, db, write):
     assert query(db, "from gene_set_member where source = 'mine'") == []
 
 
+def test_a_list_loaded_as_a_set_is_not_taken_for_the_flag(genekb, db, write):
+    file = write("essential.txt", "TP53\nMYC\n")
+    assert genekb("ingest", "gene-sets", file, "--db", db).code == 0
+    assert genekb("ingest", "flag", file, "--name", "essential", "--db", db).refused("is taken")
+
+
 def test_reference_genes_by_level(genekb, published):
     def chosen(*options):
         rows = genekb("refgenes", "--db", published, *options).rows
