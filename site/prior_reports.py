@@ -194,7 +194,9 @@ def write_evaluation_report(
 
 def write_modules_report(path: FilePath, network: Network) -> None:
     step = -(-len(network.members) // _MOST_DRAWN_GENES)
-    names = [f"{member.module} · {member.symbol}" for member in network.members[::step]]
+    names = [
+        f"{member.module} · {member.symbol or member.gene_id}" for member in network.members[::step]
+    ]
     weights = heatmap(
         network.weights[::step, ::step].tolist(),
         names,

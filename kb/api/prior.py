@@ -90,7 +90,8 @@ def _named(contrasts: list[Contrast], name: str | None) -> list[Contrast]:
     if not chosen:
         held = prose.series([one.name for one in contrasts], 20)
         raise GenekbError(f"The file has no contrast {name}. It has {held}.")
-    return chosen
+    fewest = min(one.name.count(" ") for one in chosen)  # T cell is not CD4 T cell
+    return [one for one in chosen if one.name.count(" ") == fewest]
 
 
 @Twin

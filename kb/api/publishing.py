@@ -6,6 +6,7 @@ from pathlib import Path
 
 from genekb import prose, tables, warehouse
 from genekb.answer import Answer
+from genekb.api.repeated import several
 from genekb.api.twin import Twin, choice
 from genekb.folders import FilePath
 from genekb.site.web import console, server
@@ -33,13 +34,13 @@ def site(
     With `genes` (a file or names) or `biotypes`, only the genes that either names get a page.
     """
     target = Path(folder).expanduser()
-    accepted = [choice(Terms, terms) for terms in _several(accept_terms)]
+    accepted = [choice(Terms, terms) for terms in several(accept_terms)]
     site_folder.check(target)
     listed = None if genes is None else tables.read_typed_genes(genes)
     with workspace() as scratch, warehouse.read(db) as loaded:
-        publication = publishable(loaded, scratch, _several(include), accepted)
+        publication = publishable(loaded, scratch, several(include), accepted)
         with publication.con:
-            paged, notes = choose_genes(publication.con, listed, _several(biotypes))
+            paged, notes = choose_genes(publication.con, listed, several(biotypes))
             with site_folder.replacing_site(target) as draft:
                 write_site(Site(Folder(draft, scratch), publication, paged), on_progress)
     left_out = publication.withheld
@@ -80,13 +81,8 @@ def serve_site(
     ):
         listed = None if genes is None else tables.read_typed_genes(genes)
         with warehouse.read(db) as con:
-            paged, _ = choose_genes(con, listed, _several(biotypes))
+            paged, _ = choose_genes(con, listed, several(biotypes))
             folder = Folder(preview, scratch, is_private=True)
             write_site(Site(folder, Publication(con), paged), on_progress)
         on_ready(server.address(listener))
         listener.serve_forever()
-
-
-def _several(names: Iterable[str]) -> list[str]:
-    """One name alone is not a list of its letters."""
-    return [names] if isinstance(names, str) else list(names)

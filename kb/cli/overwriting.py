@@ -10,13 +10,17 @@ from typer.core import TyperCommand
 from genekb.errors import GenekbError
 
 _WRITTEN = ("output", "html", "log", "save")
+# The warehouse has a guard of its own, and names are no files, as in `gene TP53 -o TP53`.
+_NOT_READ = ("db", "names", "name", "format")
 
 
 class CarefulCommand(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         for option in _WRITTEN:
             written = ctx.params.get(option)
-            others = [value for name, value in ctx.params.items() if name not in (option, "db")]
+            others = [
+                value for name, value in ctx.params.items() if name not in (option, *_NOT_READ)
+            ]
             if written and any(_is_same_file(written, other) for other in _words(others)):
                 raise GenekbError(
                     f"--{option} would overwrite {written}, which this command also uses. "
@@ -46,11 +50,6 @@ def _words(values: list[object]) -> list[str]:
 
 def _is_same_file(written: str, other: str) -> bool:
     try:
-        # A bare word may be a gene or a release, as in `gene TP53 -o TP53`.
-        return (
-            not other.replace("-", "").isalnum()
-            and Path(written).is_file()
-            and Path(written).samefile(other)
-        )
+        return Path(written).is_file() and Path(written).samefile(other)
     except (OSError, ValueError):  # not a path at all, such as a query
         return False

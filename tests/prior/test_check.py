@@ -243,3 +243,9 @@ def test_a_signature_is_checked_by_name(genekb, published):
     priors = [float(row["prior"]) for row in run.rows if row["prior"]]
     assert (len(priors), round(np.mean(priors), 2)) == (48, 0.90)
     assert "have a mean of 0.83" in run.err
+
+
+def test_a_contrast_is_not_chosen_by_the_end_of_a_longer_name(published, tmp_path):
+    file = tmp_path / "markers.csv"
+    file.write_text("gene,cluster,logFC,FDR\nTP53,T cell,3,0.01\nMYC,CD4 T cell,3,0.01\n")
+    assert api.prior_check(file, contrast="T cell", db=published).symbol.tolist() == ["TP53"]

@@ -156,3 +156,10 @@ def test_names_stand_for_a_file(genekb, command):
 )
 def test_small_letters_and_german_dates_are_not_a_header(save, text, genes):
     assert read_genes(save(text)) == genes
+
+
+def test_an_input_without_an_extension_is_not_overwritten(genekb, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "genes").write_text("TP53\n")
+    assert genekb("resolve", "genes", "-o", "genes").refused("would overwrite")
+    assert [genekb("gene", "TP53", "-o", "TP53").code for _ in range(2)] == [0, 0]
