@@ -105,7 +105,8 @@ select
     de_prior,
     is_steady,
     exon_release,
-    common_exons
+    common_exons,
+    is_covered
 from picked
 left join ranked using (gene)
 left join by_dataset using (gene)
@@ -115,7 +116,7 @@ order by role, place
 """
 
 # Genes that nothing is known against pass.
-_DOUBTED = f"de_prior >= {COMMON} or not is_steady"
+_DOUBTED = f"de_prior >= {COMMON} or not is_steady or is_covered"
 
 
 def reference_genes(
@@ -145,7 +146,7 @@ def reference_genes(
     if doubted := _named(candidates.filter(_DOUBTED)):
         summary.append(
             f"--strict would pass over {doubted}, for a DE prior of {COMMON} or more or an "
-            "annotation that has moved."
+            "annotation that has moved or is covered by neighbours."
         )
     summary.append("Check them on your own samples with `genekb stability genorm`.")
     if all(row.de_prior is None for row in rows):

@@ -160,7 +160,9 @@ def test_reference_genes_for_other_tissues(genekb, data, published):
 
 def test_strict_candidates_have_a_low_prior_and_a_steady_annotation(published):
     every, strict = (api.refgenes(count=20, strict=flag, db=published) for flag in (False, True))
-    wanted = every.symbol[every.is_steady & ~(every.de_prior >= 0.5)].tolist()
+    wanted = every.symbol[
+        every.is_steady & ~(every.de_prior >= 0.5) & ~every.is_covered.isin([True])
+    ].tolist()
     assert strict.symbol[: len(wanted)].tolist() == wanted
     assert "--strict would pass over HNRNPK" in " ".join(every.attrs["summary"])
 
