@@ -114,7 +114,7 @@ def signature_discover(
     """
     part, con = choice(discovery.Part, table), warehouse.read(db)
     if save:
-        _check_target(Path(save), [*cohorts, candidates])
+        _check_target(Path(save))
     outcome = Outcome(time, event, where)
     read, notes = discovery.read_cohorts(con, cohorts, outcome, scale, repeats, release)
     measured = discovery.measured_genes(read)
@@ -154,9 +154,7 @@ def signature_discover(
     return Answer(search.table(part), summary, notes, search.figures())
 
 
-def _check_target(save: Path, inputs: Sequence[object]) -> None:
+def _check_target(save: Path) -> None:
     """Fail before the search, rather than after it."""
     if not save.parent.is_dir() or save.is_dir():
         raise GenekbError(f"Cannot write {save}. Name a file in a folder that exists.")
-    if save.resolve() in [Path(one).resolve() for one in inputs if isinstance(one, str | Path)]:
-        raise GenekbError(f"{save} is one of the inputs. Save the signature under another name.")

@@ -6,6 +6,7 @@ from functools import update_wrapper
 from typing import TYPE_CHECKING, Generic, ParamSpec, TypeVar
 
 from genekb.answer import Answer
+from genekb.api.overwriting import check_outputs
 from genekb.errors import GenekbError
 from genekb.warehouse import Relation
 
@@ -25,6 +26,7 @@ class Twin(Generic[Arguments, Result]):
         self.answer = answer
 
     def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> "pd.DataFrame":
+        check_outputs({**kwargs, **{str(place): given for place, given in enumerate(args)}})
         answer = self.answer(*args, **kwargs)
         frame = answer.table.df() if isinstance(answer.table, Relation) else answer.table
         frame.attrs.update(summary=list(answer.summary), notes=list(answer.notes))

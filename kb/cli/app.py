@@ -8,13 +8,20 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from genekb.cli.commands import COMMANDS, GROUPS
-from genekb.cli.overwriting import CarefulCommand
 
 _TARGETS = {path: target for listed in COMMANDS.values() for path, target in listed.items()}
 _HEADINGS = {path.split()[0]: heading for heading, listed in COMMANDS.items() for path in listed}
+
+
+class CarefulCommand(TyperCommand):
+    def invoke(self, ctx: Any) -> Any:
+        from genekb.api.overwriting import check_outputs
+
+        check_outputs(ctx.params)
+        return super().invoke(ctx)
 
 
 class LazyGroup(TyperGroup):

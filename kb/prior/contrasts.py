@@ -32,7 +32,7 @@ _IS_HIT = {"1": True, "-1": True, "true": True, "yes": True}
 _IS_HIT |= {"0": False, "false": False, "no": False}
 _NO_FRACTION = re.compile(r"[.,]0+(e\+?0+)?$")
 _DIRECTION = re.compile(r"(up|down)(reg|(?![a-z]|.{1,3}syndrome))", re.IGNORECASE)
-_HIT_COLUMN = re.compile(r"(?<![a-z])(is)?(hits?|sig(nif(icant)?)?|de|degs?)(?![a-z])")
+_HIT_COLUMN = re.compile(r"signif|(?<![a-z])(is|top)?(hits?|sig|de|degs?)(?![a-z])")
 _CONTRAST_COLUMNS = ("contrast", "comparison", "cluster", "cell_type", "coef", "group", "study")
 
 

@@ -24,6 +24,7 @@ def test_hits_as_r_pandas_and_people_flag_them(hits, yes, no):
     assert hits("gene,strand,is_TF\nTP53,-1,1\nMYC,1,1\nEGFR,1,0\n") == as_list
     table = f"gene,score,significant\nTP53,2.5,{yes}\nMYC,0.1,{no}\n"
     assert hits(table) == {"significant": ["TP53"]}
+    assert hits(table.replace("significant", "Significance")) == {"Significance": ["TP53"]}
     assert hits(table.replace("significant", "signal_peptide")) == {"study": ["TP53", "MYC"]}
 
 

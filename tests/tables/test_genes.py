@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from genekb import api
 from genekb.errors import GenekbError
 from genekb.tables import read_genes
 
@@ -162,4 +163,6 @@ def test_an_input_without_an_extension_is_not_overwritten(genekb, tmp_path, monk
     monkeypatch.chdir(tmp_path)
     (tmp_path / "genes").write_text("TP53\n")
     assert genekb("resolve", "genes", "-o", "genes").refused("would overwrite")
+    with pytest.raises(GenekbError, match="would overwrite"):
+        api.convert("genes", "v44", log="genes")
     assert [genekb("gene", "TP53", "-o", "TP53").code for _ in range(2)] == [0, 0]

@@ -1,11 +1,10 @@
 """No command writes over a file that it is also given."""
 
 import os
+from collections.abc import Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import Any
-
-from typer.core import TyperCommand
 
 from genekb.errors import GenekbError
 
@@ -14,20 +13,17 @@ _WRITTEN = ("output", "html", "log", "save")
 _NOT_READ = ("db", "names", "name", "format")
 
 
-class CarefulCommand(TyperCommand):
-    def invoke(self, ctx: Any) -> Any:
-        for option in _WRITTEN:
-            written = ctx.params.get(option)
-            others = [
-                value for name, value in ctx.params.items() if name not in (option, *_NOT_READ)
-            ]
-            if written and any(_is_same_file(written, other) for other in _words(others)):
-                raise GenekbError(
-                    f"--{option} would overwrite {written}, which this command also uses. "
-                    "Name a new file."
-                )
-        _check_apart({name: Path(file) for name in _WRITTEN if (file := ctx.params.get(name))})
-        return super().invoke(ctx)
+def check_outputs(arguments: Mapping[str, Any]) -> None:
+    """`arguments` are a command's, or its twin's, by name."""
+    outputs = {name: Path(file) for name in _WRITTEN if (file := arguments.get(name))}
+    for option, written in outputs.items():
+        others = [value for name, value in arguments.items() if name not in (option, *_NOT_READ)]
+        if any(_is_same_file(written, other) for other in _words(others)):
+            raise GenekbError(
+                f"--{option} would overwrite {written}, which this command also uses. "
+                "Name a new file."
+            )
+    _check_apart(outputs)
 
 
 def _check_apart(outputs: dict[str, Path]) -> None:
@@ -43,13 +39,14 @@ def _check_apart(outputs: dict[str, Path]) -> None:
 
 def _words(values: list[object]) -> list[str]:
     """The values as typed, and the file of each NAME=FILE."""
+    values = [list(value.values()) if isinstance(value, dict) else value for value in values]
     listed = (value if isinstance(value, list | tuple) else [value] for value in values)
     words = [str(word) for several in listed for word in several if isinstance(word, str | Path)]
     return words + [word.partition("=")[2] for word in words]
 
 
-def _is_same_file(written: str, other: str) -> bool:
+def _is_same_file(written: Path, other: str) -> bool:
     try:
-        return Path(written).is_file() and Path(written).samefile(other)
+        return written.is_file() and written.samefile(other)
     except (OSError, ValueError):  # not a path at all, such as a query
         return False
