@@ -6,6 +6,7 @@ from pathlib import Path
 
 from genekb import releases, tables, warehouse
 from genekb.answer import Answer
+from genekb.api.repeated import several
 from genekb.api.twin import Twin, choice
 from genekb.conversion import comparable as comparing
 from genekb.conversion import documents
@@ -62,7 +63,9 @@ def comparable(
     db: FilePath | None = None,
 ) -> Answer:
     """Each gene's id in each of several releases, and why it cannot be compared, if it cannot."""
-    chosen = [name for one in given for name in ([one] if isinstance(one, str | int) else one)]
+    chosen = [
+        name for one in given for name in (several(one) if isinstance(one, Iterable) else [one])
+    ]
     con = warehouse.read(db)
     asked = None if genes is None else tables.read_typed_genes(genes, column=column, sheet=sheet)
     mode = releases.counting_for(counting, *chosen)

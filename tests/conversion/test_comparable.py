@@ -107,3 +107,10 @@ def test_parquet_carries_the_checksums(genekb, tmp_path):
     ).fetchall()
     stored = api.sql("select sha256 from source where source in ('v24', 'v44') order by source")
     assert [one["sha256"] for one in json.loads(text)["sources"]] == stored.sha256.tolist()
+
+
+def test_releases_may_be_a_list_or_numpy_numbers():
+    numbers = api.sql("select number from release where number in (24, 44)").number.to_numpy()
+    listed = api.comparable(["v24", "v44"], genes="TP53")
+    assert api.comparable(*numbers, genes="TP53").equals(listed)
+    assert listed.longest.tolist() == [6836]
