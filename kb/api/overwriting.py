@@ -18,7 +18,7 @@ def check_outputs(arguments: Mapping[str, Any]) -> None:
     outputs = {name: Path(file) for name in _WRITTEN if (file := arguments.get(name))}
     for option, written in outputs.items():
         others = [value for name, value in arguments.items() if name not in (option, *_NOT_READ)]
-        if any(_is_same_file(written, other) for other in _words(others)):
+        if written.is_file() and any(_is_same_file(written, other) for other in _words(others)):
             raise GenekbError(
                 f"--{option} would overwrite {written}, which this command also uses. "
                 "Name a new file."
@@ -47,6 +47,6 @@ def _words(values: list[object]) -> list[str]:
 
 def _is_same_file(written: Path, other: str) -> bool:
     try:
-        return written.is_file() and written.samefile(other)
+        return written.samefile(other)
     except (OSError, ValueError):  # not a path at all, such as a query
         return False

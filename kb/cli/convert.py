@@ -52,7 +52,7 @@ def convert(
 
     Example: `genekb convert counts.tsv --to v44 -o counts.v44.tsv --log changes.tsv`
     """
-    _check_paths(Path(file), log, output)
+    _check_writable(output)
     converted = api.convert.answer(
         file,
         to,
@@ -74,9 +74,7 @@ def convert(
         show(converted, format, output)
 
 
-def _check_paths(file: Path, log: Path | None, output: Path | None) -> None:
-    if log and log.resolve() == file.resolve():
-        raise GenekbError(f"The log would overwrite {log}. Give --log a file of its own.")
+def _check_writable(output: Path | None) -> None:
     if output and output.suffix.lower() in (".h5ad", ".xls"):
         raise GenekbError(f"genekb cannot write {output.suffix}. Write .tsv, .parquet or .xlsx.")
 
