@@ -5,28 +5,44 @@ and a transcript's exons are folded into its first line. Any other line is left 
 sql/block.sql to read or refuse.
 """
 
-from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Rows = NDArray[np.uint8]  # the same number of bytes from each of many lines
 Marks = list[tuple[bytes, bytes]]
 
 EXONS_MARK = b"\t\x1f"  # opens a tenth field: each exon's start and end, of nine digits each
 _DIGITS = 9
 _ID_BYTES = 160  # how far into the attributes the ids are looked for
-_MOST_FOLDED = 5000  # keeps a line within DuckDB's limit
+_CHROM_BYTES = 32
 # What opens and closes each of the attributes that tell an exon's transcript.
 _ID_MARKS = {
     "gtf": [(b'gene_id "', b'"'), (b'transcript_id "', b'"')],
     "gff3": [(b"Parent=", b";")],
 }
-_UNUSED = [b"CDS", b"UTR", b"five_prime_utr", b"three_prime_utr", b"start_codon", b"stop_codon"]
-_UNUSED += [b"five_prime_UTR", b"three_prime_UTR"]
+_FOLDED_EXON = np.dtype([("start", f"S{_DIGITS}"), ("end", f"S{_DIGITS}"), ("comma", "S1")])
 _IS_STRAND = np.isin(np.arange(256), list(b"+-.?"))
+
+
+def _codes(words: Rows) -> NDArray[np.uint64]:
+    """Each word of 16 bytes as one number, which compares much faster."""
+    halves = words.view(np.uint64).ravel()
+    return halves[::2] * np.uint64(0x9E3779B97F4A7C15) + halves[1::2]
+
+
+def _codes_of(words: str) -> NDArray[np.uint64]:
+    return _codes(np.array(words.split(), "S16").view(np.uint8))
+
+
+_EXON, _TRANSCRIPT = _codes_of("exon transcript")
+_UNUSED = _codes_of(
+    "CDS UTR start_codon stop_codon five_prime_utr three_prime_utr five_prime_UTR three_prime_UTR"
+)
 
 
 class Block:
@@ -45,27 +61,28 @@ class Block:
     def bytes(self) -> NDArray[np.uint8]:
         return np.frombuffer(self.room, np.uint8, self.size)
 
-    def breaks(self) -> tuple[Places, NDArray[np.uint8]]:
+    def breaks(self) -> tuple[Places, NDArray[np.int8]]:
         """Where the tabs and newlines are, and which each is. Text that is not UTF-8 raises."""
         # As signed numbers, the bytes beyond ASCII are found by the same comparison.
         signed = self.bytes.view(np.int8)
         places = np.flatnonzero(np.less_equal(signed, ord("\n"), self._is_break[: self.size]))
-        if (signed[places] < ord("\t")).any():
+        found = signed.take(places)
+        if found.min() < ord("\t"):
             str(self.room[: self.size], "utf-8")
-            places = places[signed[places] >= ord("\t")]
-        return places, self.bytes[places]
+            places, found = places[found >= ord("\t")], found[found >= ord("\t")]
+        return places, found
 
-    def at(self, places: Places, width: int) -> NDArray[np.uint8]:
+    def at(self, places: Places, width: int) -> Rows:
         """A row of `width` bytes from each place."""
         count = len(self._padded) - width + 1
         windows = np.ndarray(count, f"V{width}", self._padded, strides=(1,))
         return windows[places + _DIGITS].view(np.uint8).reshape(-1, width)
 
-    def field(self, first: Places, stop: Places, width: int) -> NDArray[np.bytes_]:
-        """Each field as a string, cut at `width`."""
-        return _strings(self.at(first, width) & _masks(width, stop - first))
+    def field(self, first: Places, stop: Places, width: int) -> Rows:
+        """Each field, cut at `width` or filled up with zero bytes."""
+        return self.at(first, width) & _masks(width, stop - first)
 
-    def number(self, first: Places, stop: Places) -> tuple[NDArray[np.uint8], Mask]:
+    def number(self, first: Places, stop: Places) -> tuple[Rows, Mask]:
         """Each field padded with zeros on the left, and whether it is a number that fits."""
         outside = _masks(_DIGITS, _DIGITS - (stop - first))
         digits = self.at(stop - _DIGITS, _DIGITS) & ~outside
@@ -76,43 +93,36 @@ class Block:
 
 
 def condensed(text: Block, dialect: str, by_gene: bool = False) -> bytes:
-    """With `by_gene`, all of a gene's transcripts in a GTF are folded into the first."""
+    """With `by_gene`, a gene's transcripts in a GTF are folded into one, without repeated exons."""
     starts, ends, regular, tabs = _lines(text)
     (low, is_low), (high, is_high) = (text.number(tabs[n] + 1, tabs[n + 1]) for n in (2, 3))
-    strand = text.bytes[tabs[5] + 1]
+    strand = text.bytes.take(tabs[5] + 1)
     is_sound = is_low & is_high & (_strings(low) > b"0" * _DIGITS)
     is_sound &= (_strings(low) <= _strings(high)) & (tabs[6] == tabs[5] + 2)
-    is_sound &= _IS_STRAND[strand] & (ends[regular] > tabs[7] + 2)
+    is_sound &= _IS_STRAND.take(strand) & (ends[regular] > tabs[7] + 2)
     kind = _codes(text.field(tabs[1] + 1, tabs[2], 16))
 
     is_kept = np.ones(len(starts), np.bool_)
-    is_kept[regular[is_sound & np.isin(kind, _codes(_UNUSED))]] = False
+    is_kept[regular[is_sound & (kind == _UNUSED[:, None]).any(axis=0)]] = False
 
-    is_exon = kind == _codes([b"exon"])
     # In a GFF3, a transcript's own line has its gene as the parent.
-    is_opening = (kind == _codes([b"transcript"])) & (dialect == "gtf")
-    part = np.flatnonzero(is_sound & (is_exon | is_opening))
-    lines, is_exon = regular[part], is_exon[part]
+    is_part = (kind == _EXON) | (kind == _TRANSCRIPT) & (dialect == "gtf")
+    part = np.flatnonzero(is_sound & is_part & (tabs[0] - starts[regular] < _CHROM_BYTES))
+    lines, is_exon = regular[part], kind[part] == _EXON
+    place = text.field(starts[lines], tabs[0][part], _CHROM_BYTES)
+    place[:, -1] = strand[part]
     marks = _ID_MARKS[dialect][: 1 if by_gene else None]
-    ids, has_ids = _ids(text, tabs[7][part] + 1, ends[lines], marks)
-    chrom = text.field(starts[lines], tabs[0][part], 32)
+    head, has_ids = _heads(text, tabs[7][part] + 1, ends[lines], place, marks)
     # An exon without a gene id finds its gene by its transcript's line, which must then stay.
-    follows = (
-        (is_exon | (by_gene and has_ids.all())) & has_ids & (tabs[0][part] - starts[lines] < 32)
-    )
-    follows[::_MOST_FOLDED] = False
-    for same in (ids, chrom, strand[part]):
-        follows[1:] &= same[1:] == same[:-1]
-    is_kept[lines[follows]] = False
+    follows = has_ids & (is_exon | (by_gene and has_ids.all()))
+    head = np.where(follows, lines[head], lines)
+    is_kept[lines[head != lines]] = False
 
-    # Each line that exons follow gets the stretch of `exons` that is its transcript's.
-    commas = np.full((is_exon.sum(), 1), ord(","), np.uint8)
-    exons = np.hstack([low[part[is_exon]], high[part[is_exon]], commas]).tobytes()
-    heads = np.flatnonzero(~follows)
-    bounds = np.append((np.cumsum(is_exon) - is_exon)[heads], is_exon.sum()) * (2 * _DIGITS + 1)
-    first, stop = np.zeros((2, len(starts)), np.intp)
-    first[lines[heads]], stop[lines[heads]] = bounds[:-1], bounds[1:]
-    return _joined(text, exons, *(column[is_kept] for column in (starts, ends, first, stop)))
+    exons = np.empty(is_exon.sum(), _FOLDED_EXON)
+    exons["start"], exons["end"] = (_strings(digits).take(part[is_exon]) for digits in (low, high))
+    exons["comma"], head = b",", head[is_exon]
+    order = _distinct(exons, head) if by_gene else np.argsort(head, kind="stable")
+    return _joined(text, starts, ends, is_kept, exons.take(order), head[order])
 
 
 def _lines(text: Block) -> tuple[Places, Places, Places, Places]:
@@ -121,19 +131,36 @@ def _lines(text: Block) -> tuple[Places, Places, Places, Places]:
     newlines = np.flatnonzero(found == ord("\n"))
     ends = breaks[newlines]
     regular = np.flatnonzero(np.diff(newlines, prepend=-1) == 9)
-    tabs = breaks[newlines[regular] + np.arange(-8, 0)[:, None]]
+    tabs = breaks.take(newlines[regular] + np.arange(-8, 0)[:, None])
     return np.append(0, ends[:-1] + 1), ends, regular, tabs
 
 
-def _ids(text: Block, first: Places, stop: Places, marks: Marks) -> tuple[NDArray[np.bytes_], Mask]:
-    """The start of each line's attributes, and whether that holds the ids of its transcript."""
-    sample = _id_ends(text.field(first[-20:], stop[-20:], _ID_BYTES), marks)
-    # A little more than the ids, whose versions differ in length.
-    width = min(int(sample.max(initial=0)) + 4, _ID_BYTES)
-    ids = _strings(text.at(first, width))
-    is_new = np.append(True, ids[1:] != ids[:-1])[: len(ids)]
-    id_ends = _id_ends(ids[is_new], marks)[np.cumsum(is_new) - 1]
-    return ids, (id_ends > 0) & (id_ends < stop - first)
+def _heads(
+    text: Block, first: Places, stop: Places, place: Rows, marks: Marks
+) -> tuple[Places, Mask]:
+    """For each line, the first whose place and attributes open alike, and whether that has the ids.
+
+    The lines of a transcript lie apart in a file that is sorted by position.
+    """
+    sample = _id_ends(_strings(text.field(first[-20:], stop[-20:], _ID_BYTES)), marks)
+    # Whole words of eight bytes, with room for ids whose versions are longer.
+    width = min((int(sample.max(initial=0)) + 10) // 8 * 8, _ID_BYTES)
+    ids = text.at(first, width)
+    is_new = _differs(ids) | _differs(place)
+    runs = np.flatnonzero(is_new)
+    opening = np.hstack([ids[runs], place[runs]]).view(f"V{width + _CHROM_BYTES}").ravel()
+    _, first_run, alike = np.unique(opening, return_index=True, return_inverse=True)
+    run = np.cumsum(is_new) - 1
+    id_ends = _id_ends(_strings(ids[runs]), marks)[run]
+    return runs[first_run][alike][run], (id_ends > 0) & (id_ends < stop - first)
+
+
+def _differs(rows: Rows) -> Mask:
+    """Whether each row is unlike the one before, compared eight bytes at a time."""
+    words = rows.view(np.uint64)
+    differs: Mask = np.arange(len(rows)) == 0
+    differs[np.flatnonzero(words[1:] != words[:-1]) // words.shape[1] + 1] = True
+    return differs
 
 
 def _id_ends(attributes: NDArray[np.bytes_], marks: Marks) -> Places:
@@ -146,32 +173,41 @@ def _id_ends(attributes: NDArray[np.bytes_], marks: Marks) -> Places:
     return np.where(np.min(ends, axis=0) < 0, -1, np.max(ends, axis=0))
 
 
-def _codes(words: Sequence[bytes] | NDArray[np.bytes_]) -> NDArray[np.uint64]:
-    """Each word of up to 16 bytes as one number, which compares much faster."""
-    halves = np.asarray(words, "S16").view(np.uint64)
-    return halves[::2] * np.uint64(0x9E3779B97F4A7C15) + halves[1::2]
+def _distinct(exons: NDArray[np.void], head: Places) -> Places:
+    """One of each head's equal exons, in the order of the heads."""
+    digits = exons.view(np.uint8).reshape(-1, exons.itemsize)[:, :-1] - ord("0")
+    _, exon = np.unique(digits @ 10 ** np.arange(2 * _DIGITS), return_inverse=True)
+    return np.unique(head * len(exons) + exon, return_index=True)[1]
 
 
-def _masks(width: int, lengths: Places) -> NDArray[np.uint8]:
+def _masks(width: int, lengths: Places) -> Rows:
     """A row for each length, in which that many first bytes have all their bits set."""
     return _mask_table(width).take(lengths, axis=0, mode="clip")
 
 
 @cache
-def _mask_table(width: int) -> NDArray[np.uint8]:
+def _mask_table(width: int) -> Rows:
     return np.tri(width + 1, width, -1, np.uint8) * 255
 
 
-def _strings(rows: NDArray[np.uint8]) -> NDArray[np.bytes_]:
+def _strings(rows: Rows) -> NDArray[np.bytes_]:
     return rows.view(f"S{rows.shape[1]}").ravel()
 
 
 def _joined(
-    text: Block, exons: bytes, starts: Places, ends: Places, first: Places, stop: Places
+    text: Block, starts: Places, ends: Places, is_kept: Mask, exons: NDArray[np.void], head: Places
 ) -> bytes:
-    ends = ends - (text.bytes[ends - 1] == ord("\r"))
-    pieces: list[bytes | memoryview] = []
-    for start, end, low, high in np.transpose([starts, ends, first, stop]).tolist():
-        pieces.append(text.room[start:end])
-        pieces += (EXONS_MARK, exons[low : high - 1], b"\n") if high > low else (b"\n",)
+    """The lines that are kept, each with the `exons` whose `head` it is."""
+    kept = np.flatnonzero(is_kept)
+    starts, ends = starts[kept], ends[kept]
+    ends -= text.bytes[ends - 1] == ord("\r")
+    bounds = np.append(np.searchsorted(head, kept), len(head)) * exons.itemsize
+    folded, room = exons.tobytes(), text.room
+    pieces: list[bytes | memoryview] = [b"", EXONS_MARK, b"", b"\n"] * len(kept)
+    pieces[::4] = [
+        room[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+    ]
+    pieces[2::4] = [folded[first:stop] for first, stop in pairwise(bounds.tolist())]
+    for line in np.flatnonzero(bounds[1:] == bounds[:-1]).tolist():
+        pieces[4 * line + 1] = b""
     return b"".join(pieces)

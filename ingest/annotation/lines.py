@@ -25,7 +25,7 @@ Condense = Callable[["Block"], bytes]
 
 MAX_LINE_BYTES = 1_000_000
 MAX_INFLATED_BYTES = 20 * 10**9  # GENCODE v50 has under a quarter of this
-_BLOCK_BYTES = 2 << 20  # stays in the processor's cache while it is condensed
+_BLOCK_BYTES = 4 << 20  # stays in the processor's cache while it is condensed
 _BATCH_BYTES = 16 << 20  # of condensed lines, which DuckDB reads from a scratch file
 _READ_BYTES = 256 << 10
 _MAX_WORKERS = 4

@@ -75,3 +75,13 @@ def test_a_fault_is_found_in_a_line_that_would_be_folded_or_dropped(tmp_path, ki
     (path := tmp_path / "a.gtf").write_text("".join(lines))
     with pytest.raises(GenekbError, match="line 3 is malformed"):
         measured(path)
+
+
+def test_a_transcript_whose_exons_fill_several_blocks_is_read_whole(tmp_path):
+    starts = range(1, 3_000_000, 10)
+    lines = (
+        f'1\t.\texon\t{n}\t{n + 1}\t.\t+\t.\tgene_id "G"; transcript_id "T"; note 1;\n'
+        for n in starts
+    )
+    (path := tmp_path / "a.gtf").write_text("".join(lines))
+    assert measured(path) == {"G": 2 * len(starts)}

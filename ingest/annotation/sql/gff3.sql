@@ -1,12 +1,8 @@
 -- From a GFF3's features to genes and transcripts, by way of each feature's Parent.
 create table node as
-select
-    *,
-    raw_attribute(attributes, 'ID') as id,
-    raw_attribute(attributes, 'Parent') as parent,
-    kind = 'gene' and parent is null as is_gene
+select kind = 'gene' and parent is null as is_gene, * exclude (gene_id, transcript_id)
 from feature
-where exons is null;
+where exons is null and kind != 'odd';
 
 -- Ensembl and RefSeq prefix an ID with its kind. A chrY copy is marked only in its ID.
 create macro own_id(id, stated) as
@@ -17,7 +13,7 @@ end;
 
 create table linked as
 with exon_group as (
-    select *, unnest(string_split(coalesce(raw_attribute(attributes, 'Parent'), ''), ',')) as parent
+    select chrom, strand, attributes, exons, unnest(string_split(coalesce(parent, ''), ',')) as parent
     from feature
     where exons is not null
 )

@@ -5,6 +5,11 @@ create macro decoded(text) as coalesce(try(url_decode(text)), text);
 
 create macro attribute(attributes, key) as decoded(raw_attribute(attributes, key));
 
+create macro requoted(attributes) as attributes;
+
+create macro fields_of(attributes) as
+{id: raw_attribute(attributes, 'ID'), parent: raw_attribute(attributes, 'Parent')};
+
 -- Transcripts go by dozens of names (mRNA, lnc_RNA, V_gene_segment), so what is left out is listed.
 create macro kind_of(type) as
 case
@@ -15,8 +20,3 @@ case
         'biological_region', 'match', 'cdna_match'
     ) then 'part'
 end;
-
-create macro excerpt_of(type, attributes) as
-case when type = 'exon' then regexp_extract(attributes, 'Parent=[^;]*') end;
-
-create macro tells_transcript(excerpt) as excerpt != '';

@@ -1,13 +1,27 @@
--- What precedes the key is skipped quote by quote, since a value may hold "; gene_id X".
+-- A line typed by hand may have other quotes, and a spreadsheet wraps the field in its own.
+create macro requoted(attributes) as
+case when starts_with(attributes, 'gene_id "') then attributes else
+    if(attributes[1] = '"', attributes[2:-2].replace('""', '"'), attributes)
+        .regexp_replace('[“”]', '"', 'g').regexp_replace(' ''([^;"]*)''(;|$)', ' "\1"\2', 'g')
+end;
+
+-- Nearly every attribute is written `; key "value"`, which is many times quicker to find than the
+-- other forms. For those, what precedes the key is skipped quote by quote, since a value may hold
+-- "; gene_id X".
 create macro attribute(attributes, key) as
-regexp_extract(';' || attributes, '^(?:[^"]|"[^"]*")*?; *' || key || ' +("[^"]*"|[^"; ]+)', 1)
-    .trim('" ').nullif('');
+coalesce(
+    regexp_extract(attributes, '(?:^|; )' || key || ' "([^"]+)', 1).nullif(''),
+    case when contains(attributes, key || ' ') then regexp_extract(
+        ';' || attributes, '^(?:[^"]|"[^"]*")*?; *' || key || ' +("[^"]*"|[^"; ]+)', 1
+    ).trim('" ').nullif('') end
+);
+
+create macro fields_of(attributes) as {
+    gene_id: attribute(attributes, 'gene_id'),
+    transcript_id: attribute(attributes, 'transcript_id'),
+    biotype: regexp_extract(attributes, 'transcript_(?:bio)?type "?([^";]*)', 1).nullif(''),
+    tags: [split_part(tag, ';', 1) for tag in string_split(attributes, ' tag ')[2:]].array_to_string(',')
+};
 
 create macro kind_of(type) as
 case when type in ('exon', 'transcript') then 'part' when type = 'gene' then 'gene' end;
-
--- Most files open with the two ids, and cutting after them costs a fifth of a regular expression.
-create macro excerpt_of(type, attributes) as
-substr(attributes, 1, instr(attributes, 'transcript_id') + 40);
-
-create macro tells_transcript(excerpt) as excerpt like 'gene_id% transcript_id "%"%';

@@ -1,19 +1,24 @@
--- The lines of a GTF or GFF3. Exons are gathered by transcript as each block is read, so attributes
--- are parsed once a transcript and not once a line.
+-- The lines of a GTF or GFF3, with each transcript's exons folded into its first.
 create table feature (
     kind varchar,  -- gene, part (a transcript's own line, its exons, or both) or odd
     chrom varchar,
     strand varchar,
-    identity varchar,  -- of an odd line, its text
     feature_start integer,
     feature_end integer,
-    attributes varchar,
-    exons bigint[]
+    attributes varchar,  -- of an odd line, its text
+    exons bigint[],
+    -- From `fields_of`, while the blocks are read side by side. A GTF has the first four.
+    gene_id varchar,
+    transcript_id varchar,
+    biotype varchar,
+    tags varchar,
+    id varchar,
+    parent varchar
 );
 
 -- Blank lines, UCSC's track lines and the sequences that may end a GFF3 are odd but harmless.
 create view malformed as
-select identity
+select attributes
 from feature
 where kind = 'odd'
-    and not regexp_full_match(identity, '\s*|(track|browser) .*|>.*|(?i)[ACGTUNRYKMSWBDHV]+');
+    and not regexp_full_match(attributes, '\s*|(track|browser) .*|>.*|(?i)[ACGTUNRYKMSWBDHV]+');
