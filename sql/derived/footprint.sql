@@ -16,8 +16,16 @@ create table if not exists store.footprint (
 );
 
 insert into store.footprint
-with new_release as (
+with new_release as materialized (
     select release from store.release_with_exons except select release from store.footprint
+),
+
+done as (
+    select distinct release from store.footprint
+),
+
+unchanged as materialized (
+    from store.unchanged_gene('new_release', 'done')
 ),
 
 form as materialized (
@@ -29,6 +37,7 @@ form as materialized (
     from store.release_transcript
     semi join new_release using (release)
     join store.transcript using (transcript_key)
+    anti join unchanged using (release, gene_key)
     left join store.readthrough using (release, gene_key)
 ),
 
@@ -63,24 +72,36 @@ run as (
         row_number() over along = 1 as is_first
     from store.merged('distinct_exon')
     window along as (partition by key order by first_base)
+),
+
+computed as (
+    select
+        locus.release,
+        locus.gene_key,
+        locus.chrom,
+        locus.strand,
+        first_base,
+        last_base,
+        intron_bases,
+        is_first,
+        locus.chrom = gene.chrom and locus.strand = gene.strand as is_main_locus,
+        bool_or(not is_collapsed) as in_all,
+        bool_or(not is_collapsed and not is_readthrough and store.is_10x_biotype(biotype)) as in_10x,
+        bool_or(is_collapsed or is_unchanged) as in_collapsed
+    from run
+    join locus on locus.key = locus_key
+    join store.placed_gene as gene on gene.release = locus.release and gene.gene_key = locus.gene_key
+    group by all
+),
+
+copied as (
+    select old.* replace (unchanged.release as release)
+    from store.footprint as old
+    join unchanged on copied_from = old.release and unchanged.gene_key = old.gene_key
 )
 
-select
-    locus.release,
-    locus.gene_key,
-    locus.chrom,
-    locus.strand,
-    first_base,
-    last_base,
-    intron_bases,
-    is_first,
-    locus.chrom = gene.chrom and locus.strand = gene.strand as is_main_locus,
-    bool_or(not is_collapsed) as in_all,
-    bool_or(not is_collapsed and not is_readthrough and store.is_10x_biotype(biotype)) as in_10x,
-    bool_or(is_collapsed or is_unchanged) as in_collapsed
-from run
-join locus on locus.key = locus_key
-join store.placed_gene as gene on gene.release = locus.release and gene.gene_key = locus.gene_key
-group by all
+select found.*
+from (from computed union all from copied) as found
+join store.release_gene using (release, gene_key)
 -- Gene by gene along each chromosome, which compresses best.
-order by locus.release, locus.chrom, any_value(gene_start), locus.gene_key, first_base;
+order by release, found.chrom, gene_start, gene_key, first_base;

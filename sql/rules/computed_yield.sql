@@ -5,8 +5,14 @@ with asked as materialized (
     from store.release_with_exons
     where (wanted).rule is not null and release in (select release from store.release_transcript)
         and release = coalesce(one_release, release)
+),
+
+asked_gene as (
+    select side, gene_key
+    from asked join store.release_gene using (release)
+    where gene_keys is null or gene_key in (select unnest(gene_keys))
 )
 
 select release, gene_key, read_yield, neighbour_key, neighbour_symbol, neighbour_kind
-from (from store.own_yield('asked', gene_keys, isoforms) union all by name select side from asked)
+from (from store.own_yield('asked', 'asked_gene', isoforms) union all by name select side from asked)
 join asked using (side);

@@ -4,7 +4,9 @@
 -- The arguments are those of store.read_yield.
 create or replace macro store.contested_piece(sides, genes, ignored) as table
 with source_run as materialized (
-    select side, gene_key, chrom, strand, first_base, last_base, intron_bases
+    select
+        side, sides.release, gene_key, chrom, strand, first_base, last_base, intron_bases,
+        model.genes as gene_model, model.is_stranded, model.rule = 'gene-body' as counts_introns
     from store.footprint
     join query_table(sides) as sides on sides.reads_release = footprint.release
     semi join query_table(genes) using (side, gene_key)
@@ -15,18 +17,20 @@ kept_run as not materialized (
     select side, model, reads_release, footprint.*
     from store.footprint
     join query_table(sides) as sides using (release)
-    where case model.genes when 'all' then in_all when '10x' then in_10x else in_collapsed end
+    semi join query_table(genes) using (side, gene_key)
+    where store.is_in_model(model.genes, in_all, in_10x, in_collapsed)
+        and (release != reads_release or model.genes != 'all')
 ),
 
--- The bases that neighbours claim. Joining on bins keeps this linear, and a pair counts in the bin
--- where its shared part begins.
+-- The bases that neighbours claim, once for all the sides of a release. Joining on bins keeps this
+-- linear, and a pair counts in the bin where its shared part begins.
 claim as (
     select *, unnest(range(first_base >> 12, (reach >> 12) + 1)) as bin
     from (
-        select
-            side, gene_key, chrom, strand, model.is_stranded, first_base,
-            last_base + case when model.rule = 'gene-body' then intron_bases else 0 end as reach
-        from kept_run
+        select *, last_base + intron_bases * counts_introns::integer as reach
+        from store.footprint
+        join (select distinct release, model.rule = 'gene-body' as counts_introns from query_table(sides))
+            using (release)
     )
 ),
 
@@ -37,11 +41,12 @@ in_neighbour as (
     from (
         select *, unnest(range(first_base >> 12, (last_base >> 12) + 1)) as bin from source_run
     ) as own
-    join claim using (side, chrom, bin)
+    join claim using (release, counts_introns, chrom, bin)
     where own.gene_key != claim.gene_key
         and own.first_base <= reach and claim.first_base <= own.last_base
         and greatest(own.first_base, claim.first_base) >> 12 = bin
         and (same_strand or not is_stranded)
+        and store.is_in_model(gene_model, in_all, in_10x, in_collapsed)
 ),
 
 -- What lies before, between and after a gene's own runs. Some rules count introns.
@@ -62,7 +67,9 @@ gap as (
     union all
     select side, gene_key, 0, 2147483647
     from query_table(genes)
+    join query_table(sides) using (side)
     anti join kept_run using (side, gene_key)
+    where release != reads_release or model.genes != 'all'
 ),
 
 piece as (

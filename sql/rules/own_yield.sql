@@ -1,19 +1,18 @@
--- The yields below 1 of each release's genes, for reads from its own transcripts. `sides` names a
--- relation as for store.read_yield. Null `gene_keys` are all genes.
-create or replace macro store.own_yield(sides, gene_keys, isoforms) as table
+-- The yields below 1 of each release's genes, for reads from its own transcripts. `sides`
+-- and `genes` name relations as for store.read_yield.
+create or replace macro store.own_yield(sides, genes, isoforms) as table
 with followed as materialized (
     select side, gene_key
-    from query_table(sides)
-    join store.release_gene using (release)
-    where transcript_count > 0
-        and (gene_keys is null or gene_key in (select unnest(gene_keys)))
-        and (
-            model.genes != 'all' or model.rule != 'shared' and case
-                when model.rule = 'gene-body' then body_shared_bases
-                when model.is_stranded then stranded_shared_bases
-                else unstranded_shared_bases
-            end > 0
-        )
+    from query_table(genes)
+    join query_table(sides) using (side)
+    join store.release_gene using (release, gene_key)
+    where transcript_count > 0 and (
+        model.genes != 'all' or model.rule != 'shared' and case store.counting_of(model)
+            when 'gene-body' then body_shared_bases
+            when 'stranded' then stranded_shared_bases
+            else unstranded_shared_bases
+        end > 0
+    )
 ),
 
 nobody as (

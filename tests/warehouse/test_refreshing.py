@@ -1,6 +1,7 @@
 """A write remakes only the derived tables that it bears on, with the result of remaking all."""
 
 import duckdb
+import pytest
 import toy
 
 from genekb import api, sql, warehouse
@@ -48,3 +49,20 @@ def test_a_table_is_remade_only_if_its_inputs_or_its_definitions_change(db):
     assert toy.query(db, "select symbol from store.gene_symbol") == [("marked",)]
     outdate(db, "comment on table store.gene_symbol is 'older'")
     assert toy.query(db, "select symbol from store.gene_symbol") == [("A",)]
+
+
+@pytest.mark.parametrize(("release", "name"), [("v26", "gencode.v26"), ("v33", "ensembl.99")])
+def test_what_is_copied_from_another_release_is_what_a_lone_load_computes(
+    data, chr22, db, release, name
+):
+    api.ingest_annotation(data / f"annotation/regions/chr22/{name}.chr22.gtf.gz", db=db)
+    unchanged = f"""
+        with due as (select '{release}' as release)
+        select count(*) from store.unchanged_gene('due', 'store.footprint')
+    """
+    assert toy.query(chr22, unchanged)[0][0] > 500
+    runs = "select gene_id, run.* exclude (gene_key) from store.footprint as run join store.gene using (gene_key)"
+    yields = "select * exclude (neighbour_symbol) from gene_yield"
+    for rows in runs, yields:
+        query = f"{rows} where release = '{release}' order by all"
+        assert toy.query(chr22, query) == toy.query(db, query)
