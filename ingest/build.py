@@ -1,6 +1,6 @@
-"""Loading everything in the catalogue, each source in a write of its own."""
+"""Loading everything in the catalogue, in writes that each land on their own."""
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from enum import StrEnum
 from multiprocessing.pool import ThreadPool
@@ -16,6 +16,9 @@ from genekb.warehouse import extent, sources, starter
 from genekb.warehouse.sources import Provenance
 
 _AND = " and "  # between the origins of a source's files
+# A write ends by remaking the tables that span all releases, which takes half as long as loading
+# one. So releases that are at hand share a write.
+_MOST_IN_A_WRITE = 8
 
 _Arrival = list[Path] | Exception  # no files where nothing newer can be had
 
@@ -32,6 +35,15 @@ class Outcome(NamedTuple):
     source: str
     status: Status
     detail: str
+
+
+class _Load(NamedTuple):
+    """A source whose files are at hand, and are not those that it was loaded from."""
+
+    source: Source
+    files: Sequence[Path]
+    provenance: Provenance
+    is_downloaded: bool
 
 
 class Build:
@@ -68,12 +80,15 @@ class Build:
 
         # Unlike an executor's, this pool's thread does not hold up an exit while a server stalls.
         with closing(downloader), ThreadPool(1) as pool:
-            for source, arrival in zip(listed, pool.imap(fetch, listed), strict=True):
-                yield self._load_downloaded(source, arrival, downloader)
+            coming = [pool.apply_async(fetch, [source]) for source in listed]
+            for group in _groups(listed, lambda place: coming[place].ready()):
+                yield from self._carry_out(
+                    [self._downloaded(listed[n], coming[n].get(), downloader) for n in group]
+                )
             for source in possible:
                 if isinstance(arrival := fetch(source), NotFoundError):
                     break
-                yield self._load_downloaded(source, arrival, downloader)
+                yield from self._carry_out([self._downloaded(source, arrival, downloader)])
                 if isinstance(arrival, Exception):  # a server that fails may do so for any number
                     break
 
@@ -81,8 +96,8 @@ class Build:
         contents = folder.search(root, self._wanted)
         if contents.found or self._db.exists():
             yield from self._from_starter()
-        for source, paths in contents.found:
-            yield self._load_found(source, paths)
+        for group in _groups([source for source, _ in contents.found], lambda _: True):
+            yield from self._carry_out([self._found(*contents.found[n]) for n in group])
         for path, cause in contents.unreadable.items():
             yield Outcome(str(path.relative_to(root)), Status.FAILED, cause)
         for span in self._wanted or ():
@@ -120,20 +135,17 @@ class Build:
         is_final = all(file.host_and_path in held.origin for file in source.files)
         return held.provider != "user" and (not is_final or any(f.changes for f in source.files))
 
-    def _load_downloaded(self, source: Source, files: _Arrival, downloader: Downloader) -> Outcome:
+    def _downloaded(
+        self, source: Source, files: _Arrival, downloader: Downloader
+    ) -> Outcome | _Load:
         if isinstance(files, Exception):
             return Outcome(source.name, Status.FAILED, str(files))
         if not files:
             return self._users_own(source) or self._current(source)
         origin = _AND.join(map(downloader.address, source.files))
-        outcome = self._load(source, files, origin)
-        if outcome.status != Status.FAILED:
-            return outcome
-        for path in files:  # or every later run would fail on the same copy
-            path.unlink(missing_ok=True)
-        return outcome._replace(detail=f"{origin} is unusable. {outcome.detail}")
+        return self._if_new(source, files, origin, is_downloaded=True)
 
-    def _load_found(self, source: Source, paths: Sequence[Path]) -> Outcome:
+    def _found(self, source: Source, paths: Sequence[Path]) -> Outcome | _Load:
         origin = _AND.join(path.name for path in paths)
         if kept := self._users_own(source):
             return kept
@@ -146,7 +158,7 @@ class Build:
             files = list(map(folder.as_published, paths, source.files))
         except (GenekbError, OSError) as error:
             return Outcome(source.name, Status.FAILED, str(error))
-        return self._load(source, files, origin)
+        return self._if_new(source, files, origin, is_downloaded=False)
 
     def _users_own(self, source: Source) -> Outcome | None:
         held = self._held.get(source.name)
@@ -161,24 +173,72 @@ class Build:
     def _current(self, source: Source) -> Outcome:
         return Outcome(source.name, Status.CURRENT, self._held[source.name].origin)
 
-    def _load(self, source: Source, files: Sequence[Path], origin: str) -> Outcome:
+    def _if_new(
+        self, source: Source, files: Sequence[Path], origin: str, *, is_downloaded: bool
+    ) -> Outcome | _Load:
         try:
             sha256 = sources.files_sha256(files)
-            if source.name in self._held and self._held[source.name].sha256 == sha256:
-                return self._current(source)
-            terms = source.licence, source.limits
-            with self._write() as con, extent.never_narrower(con):
-                notes = source.load(con, files, Provenance(origin, "upstream", sha256, *terms))
-        except sources.AlreadyLoadedError:
-            return Outcome(source.name, Status.CURRENT, origin)
-        except extent.NarrowerError as error:
-            return Outcome(source.name, Status.KEPT, f"{origin}: {error}")
+        except OSError as error:
+            return Outcome(source.name, Status.FAILED, str(error))
+        if source.name in self._held and self._held[source.name].sha256 == sha256:
+            return self._current(source)
+        provenance = Provenance(origin, "upstream", sha256, source.licence, source.limits)
+        return _Load(source, files, provenance, is_downloaded)
+
+    def _carry_out(self, steps: Sequence[Outcome | _Load]) -> Iterator[Outcome]:
+        """All the loads go into one write. If that fails, each is tried in a write of its own."""
+        loads = [step for step in steps if isinstance(step, _Load)]
+        try:
+            loaded = iter(self._write_all(loads) if loads else ())
         except warehouse.UnwritableError:
             raise
-        except (GenekbError, OSError) as error:
-            return Outcome(source.name, Status.FAILED, str(error))
-        detail = " ".join([f"{origin}.", *notes]) if notes else origin
-        return Outcome(source.name, Status.LOADED, detail)
+        except (GenekbError, OSError, sources.AlreadyLoadedError) as error:
+            if not steps[1:]:
+                yield _refused(loads[0], error)
+                return
+            for step in steps:
+                yield from self._carry_out([step])
+        else:
+            yield from (next(loaded) if isinstance(step, _Load) else step for step in steps)
+
+    def _write_all(self, loads: Sequence[_Load]) -> list[Outcome]:
+        outcomes = []
+        with self._write() as con, extent.never_narrower(con):
+            for source, files, provenance, _ in loads:
+                notes = source.load(con, files, provenance)
+                detail = " ".join([provenance.origin + "." * bool(notes), *notes])
+                outcomes.append(Outcome(source.name, Status.LOADED, detail))
+        return outcomes
+
+
+def _groups(listed: Sequence[Source], is_at_hand: Callable[[int], bool]) -> Iterator[range]:
+    """The places of the sources that share each write.
+
+    Other sources than releases may look names up, and so go alone. The first writes are small, so
+    that the warehouse is soon of use.
+    """
+    first = releases_before = 0
+    while first < len(listed):
+        stop, limit = first + 1, first + min(releases_before, _MOST_IN_A_WRITE)
+        if listed[first].is_release:
+            while stop < min(limit, len(listed)) and listed[stop].is_release and is_at_hand(stop):
+                stop += 1
+            releases_before += stop - first
+        yield range(first, stop)
+        first = stop
+
+
+def _refused(load: _Load, error: Exception) -> Outcome:
+    name, origin = load.source.name, load.provenance.origin
+    if isinstance(error, sources.AlreadyLoadedError):
+        return Outcome(name, Status.CURRENT, origin)
+    if isinstance(error, extent.NarrowerError):
+        return Outcome(name, Status.KEPT, f"{origin}: {error}")
+    if not load.is_downloaded:
+        return Outcome(name, Status.FAILED, str(error))
+    for path in load.files:  # or every later run would fail on the same copy
+        path.unlink(missing_ok=True)
+    return Outcome(name, Status.FAILED, f"{origin} is unusable. {error}")
 
 
 def _releases(wanted: Sequence[range]) -> tuple[list[Source], Iterator[Source]]:

@@ -11,7 +11,7 @@ from typing import Any
 from genekb.warehouse import Connection
 from genekb.warehouse.sources import Provenance
 
-# job(con, name, files, provenance) -> notes for the user. It runs inside a write of its own, calls
+# job(con, name, files, provenance) -> notes for the user. It runs inside a write, calls
 # `sources.claim(con, name, kind, provenance)` and inserts its rows, or raises GenekbError. The
 # files come in the catalogue's order.
 Job = Callable[[Connection, str, Sequence[Path], Provenance], Sequence[str] | None]
@@ -60,6 +60,10 @@ class Source:
     licence: str
     limits: str | None = None
     terms: str | None = None
+
+    @property
+    def is_release(self) -> bool:
+        return bool(self.job == _listed()["gencode"]["job"])
 
     def load(self, con: Connection, files: Sequence[Path], provenance: Provenance) -> list[str]:
         module, function = self.job.split(":")
