@@ -76,7 +76,7 @@ class Definition(NamedTuple):
     @property
     def works_in_parts(self) -> bool:
         """Whether it ends by selecting `is_unfinished`, and must be run until that is false."""
-        return self.statements.rstrip().endswith(" as is_unfinished;")
+        return " as is_unfinished" in self.statements
 
 
 @cache

@@ -92,7 +92,7 @@ def _define(con: Connection) -> None:
         if definition.folder != "derived":
             con.execute(definition.statements)
         elif definition.name not in kept:
-            _remake(con, definition)
+            _derive(con, definition)
     con.execute("delete from store.format")
     con.execute("insert into store.format values (?, ?)", [sql.FORMAT_VERSION, sql.fingerprint()])
     con.execute("commit")
@@ -118,19 +118,6 @@ def _outlives_its_inputs(con: Connection, table: str) -> bool:
     """A site's database keeps its yields and forecasts without the transcripts to remake them."""
     is_kept = table in ("store.step_count", "store.release_yield", "store.readthrough")
     return is_kept and not scalar(con, "select count(*) from store.transcript")
-
-
-def _remake(con: Connection, definition: sql.Definition) -> None:
-    """A table that grows with each release is refilled one release at a time, to spare memory."""
-    in_order = "from store.release order by number"
-    withheld = con.sql(in_order).fetchall() if definition.is_incremental else []
-    if withheld:
-        con.execute("delete from store.release")
-    else:
-        _derive(con, definition)
-    for release in withheld:
-        con.execute(f"insert into store.release values ({', '.join('?' * len(release))})", release)
-        _derive(con, definition)
 
 
 @contextmanager

@@ -7,6 +7,8 @@ create table if not exists store.isoform_mix (
     weight integer not null  -- DuckDB does not compress wider numbers in small blocks
 );
 
+create or replace temp table due_release as from store.next_release('store.isoform_mix');
+
 insert into store.isoform_mix
 with weighed as (
     select
@@ -24,12 +26,12 @@ with weighed as (
     from store.release_transcript
     join store.transcript using (transcript_key)
     semi join store.release_gene using (release, gene_key, chrom, strand)
-    where release in (
-        select release from store.release_with_exons except select release from store.isoform_mix
-    )
+    where release = (from due_release)
 )
 
 select release, gene_key, transcript_key, least(weight, 2147483647)
 from weighed
-qualify row_number() over (partition by release, gene_key order by weight desc, transcript_id) <= 6
-order by release, transcript_key;
+qualify row_number() over (partition by gene_key order by weight desc, transcript_id) <= 6
+order by transcript_key;
+
+select exists (from store.next_release('store.isoform_mix')) as is_unfinished;

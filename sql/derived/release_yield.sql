@@ -10,62 +10,63 @@ create table if not exists store.release_yield (
     neighbour_kind varchar
 );
 
-create or replace temp view done_release as select release from store.release_yield where gene_key is null;
+create or replace temp view finished as select release from store.release_yield where gene_key is null;
 
--- One release at a time, so that each can be copied from the one before.
-create or replace temp table due_release as
-select release
-from store.release_with_exons
-semi join store.footprint using (release)
-anti join done_release using (release)
-order by number, release
-limit 1;
+create or replace temp table due_release as from store.next_release('finished');
 
 create or replace temp table yield_side as
 select row_number() over ()::integer as side, release, stored_as, model, release as reads_release
 from due_release, (select distinct stored_as, model from store.stored_model);
 
--- A yield stays as it was while the gene does, and so do its neighbours in both releases.
-create or replace temp table kept_yield as
+create temp table if not exists yield_part (release varchar, last_key integer);
+
+-- A yield is copied if the gene is unchanged, and so are its neighbours in both releases.
+create or replace temp table due_yield as
 with unchanged as materialized (
-    from store.unchanged_gene('due_release', 'done_release')
+    from store.unchanged_gene('due_release', 'finished')
 ),
 
 disturbed as (
-    select side, gene_key
+    select distinct side, gene_key, true as is_disturbed
     from store.overlap
-    semi join (select unnest([release, copied_from]) as release from (from unchanged limit 1)) using (release)
+    semi join (from due_release union select copied_from from unchanged) using (release)
     anti join unchanged on unchanged.gene_key = neighbour_key
     join yield_side on store.shared_bases(overlap, store.counting_of(model)) > 0
 )
 
-select side, stored_as, copied_from, gene_key
-from unchanged cross join yield_side
-anti join disturbed using (side, gene_key);
-
-create or replace temp table due_gene as
-select side, gene_key
+select side, gene_key, stored_as, case when is_disturbed is null then copied_from end as copied_from
 from yield_side
 join store.release_gene using (release)
-anti join kept_yield using (side, gene_key);
+left join unchanged using (gene_key)
+left join disturbed using (side, gene_key)
+where gene_key > (select coalesce(max(last_key), 0) from yield_part semi join due_release using (release));
+
+-- Computing all of a new genome's at once would take 2 GB. A null `last_key` ends the release.
+insert into yield_part
+select release, (
+    select gene_key from due_yield where copied_from is null order by gene_key limit 1 offset 350000
+)
+from due_release;
+
+delete from due_yield where gene_key > (select last_key from yield_part order by rowid desc limit 1);
 
 insert into store.release_yield by name
+with computed as (
+    select side, gene_key from due_yield where copied_from is null
+)
+
 select release, stored_as, gene_key, read_yield, neighbour_key, neighbour_symbol, neighbour_kind
 from (
-    from store.own_yield('yield_side', 'due_gene', 'store.isoform_mix')
+    from store.own_yield('yield_side', 'computed', 'store.isoform_mix')
     union all by name
     select side, old.* exclude (release, stored_as)
     from store.release_yield as old
-    join kept_yield as kept
-        on copied_from = old.release and kept.stored_as = old.stored_as and kept.gene_key = old.gene_key
+    join due_yield using (stored_as, gene_key)
+    where release = copied_from and release = (select any_value(copied_from) from due_yield)
     union all by name
-    select side from yield_side
+    select side from yield_side join yield_part using (release) where last_key is null
 )
 join yield_side using (side)
 order by gene_key, stored_as;
 
-select exists (
-    from store.release_with_exons
-    semi join store.footprint using (release)
-    anti join done_release using (release)
-) as is_unfinished;
+select exists (from store.next_release('finished')) as is_unfinished;

@@ -61,7 +61,7 @@ def test_what_is_copied_from_another_release_is_what_a_lone_load_computes(
         select count(*) from store.unchanged_gene('due', 'store.footprint')
     """
     assert toy.query(chr22, unchanged)[0][0] > 500
-    runs = "select gene_id, run.* exclude (gene_key) from store.footprint as run join store.gene using (gene_key)"
+    runs = "select * exclude (gene_key) from store.footprint join store.gene using (gene_key)"
     yields = "select * exclude (neighbour_symbol) from gene_yield"
     for rows in runs, yields:
         query = f"{rows} where release = '{release}' order by all"
