@@ -4,7 +4,6 @@ import atexit
 import gc
 import logging
 import re
-import signal
 import sys
 from typing import Annotated, Any
 
@@ -12,6 +11,7 @@ import typer
 from typer.core import TyperGroup
 
 from genekb import commands
+from genekb.cli.signals import ending_on_signals
 
 GROUPS = {
     "stability": "Rank genes by stability, and check references on your own data.",
@@ -108,9 +108,8 @@ def main() -> None:
     # a look-up's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    # A scheduler ends a job with SIGTERM. Unwinding removes its drafts and scratch files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    run(sys.argv[1:])
+    with ending_on_signals():
+        run(sys.argv[1:])
 
 
 def run(arguments: list[str]) -> None:
@@ -127,8 +126,6 @@ def run(arguments: list[str]) -> None:
     except Exception as error:
         from genekb.cli.failures import explanation
 
-        if isinstance(error, RuntimeError) and str(error) == "Query interrupted":
-            sys.exit(128 + signal.SIGINT)  # DuckDB raises this for Ctrl-C, not KeyboardInterrupt
         if (message := explanation(error)) is None:
             raise
         print(f"Error: {message}", file=sys.stderr)

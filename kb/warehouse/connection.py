@@ -4,8 +4,10 @@ import errno
 import json
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import duckdb
 
@@ -20,6 +22,8 @@ Relation = duckdb.DuckDBPyRelation
 STORAGE_VERSION = "v1.4.0"
 # An eighth of DuckDB's default: a look-up reads one block of each column for each release.
 BLOCK_BYTES = 32768
+
+_SESSIONS = WeakSet[Connection]()
 
 
 class DamagedError(GenekbError):
@@ -85,7 +89,15 @@ def session() -> Connection:
         }
     )
     con.execute("set enable_progress_bar = false")
+    _SESSIONS.add(con)
     return con
+
+
+def interrupt_all() -> None:
+    """Stop the running query of every session, from any thread."""
+    for con in list(_SESSIONS):
+        with suppress(duckdb.ConnectionException):  # it is closed
+            con.interrupt()
 
 
 def attach_for_reading(path: Path) -> Connection:

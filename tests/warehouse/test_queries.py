@@ -2,8 +2,10 @@
 
 import gzip
 import json
+import signal
 import subprocess
 import sys
+import time
 import zipfile
 
 import duckdb
@@ -178,3 +180,21 @@ def test_no_output_overwrites_an_input(genekb, tmp_path, monkeypatch, option):
 )
 def test_an_unknown_release_in_a_macro_is_an_error(genekb, call):
     assert genekb("sql", f"from {call}").refused("v99 is not loaded")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_a_query_that_would_take_hours(genekb, blow):
+    assert genekb("sql", "select 1").code == 0  # unpacks the starter
+    query = (
+        "select count(*) from gene_release as a, gene_release as b where a.symbol || b.symbol = 'x'"
+    )
+    command = [sys.executable, "-m", "genekb", "sql", query]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert "the starter answers" in process.stderr.readline()
+            time.sleep(1)
+            process.send_signal(blow)
+            assert (process.communicate(timeout=30)[1], process.returncode) == ("", 128 + blow)
+        finally:
+            process.kill()
