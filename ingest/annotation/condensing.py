@@ -11,6 +11,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from genekb.ingest.annotation.lines import MAX_LINE_BYTES, LongLineError
+
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.uint8]  # the same number of bytes from each of many lines
@@ -130,6 +132,8 @@ def _lines(text: Block) -> tuple[Places, Places, Places, Places]:
     breaks, found = text.breaks()
     newlines = np.flatnonzero(found == ord("\n"))
     ends = breaks[newlines]
+    if np.diff(ends, prepend=-1).max() >= MAX_LINE_BYTES:
+        raise LongLineError
     regular = np.flatnonzero(np.diff(newlines, prepend=-1) == 9)
     tabs = breaks.take(newlines[regular] + np.arange(-8, 0)[:, None])
     return np.append(0, ends[:-1] + 1), ends, regular, tabs
@@ -174,10 +178,13 @@ def _id_ends(attributes: NDArray[np.bytes_], marks: Marks) -> Places:
 
 
 def _distinct(exons: NDArray[np.void], head: Places) -> Places:
-    """One of each head's equal exons, in the order of the heads."""
+    """The exons in the order of their heads, without most of those that a head has twice."""
     digits = exons.view(np.uint8).reshape(-1, exons.itemsize)[:, :-1] - ord("0")
-    _, exon = np.unique(digits @ 10 ** np.arange(2 * _DIGITS), return_inverse=True)
-    return np.unique(head * len(exons) + exon, return_index=True)[1]
+    number = digits @ 10 ** np.arange(2 * _DIGITS)
+    order = np.argsort(number)
+    is_new = (np.diff(number[order], prepend=0) != 0) | (np.diff(head[order], prepend=0) != 0)
+    kept: Places = order[is_new]
+    return kept[np.argsort(head[kept], kind="stable")]
 
 
 def _masks(width: int, lengths: Places) -> Rows:

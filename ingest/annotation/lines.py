@@ -9,8 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple, NoReturn
 
-import duckdb
-
 from genekb.errors import GenekbError
 from genekb.files.folders import scratch_folder
 from genekb.files.inflating import inflated
@@ -30,6 +28,10 @@ _BATCH_BYTES = 16 << 20  # of condensed lines, which DuckDB reads from a scratch
 _READ_BYTES = 256 << 10
 _MAX_WORKERS = 4
 _COMMENT = ("#", '"#')  # a spreadsheet quotes one that holds a comma
+
+
+class LongLineError(Exception):
+    """A line has MAX_LINE_BYTES or more."""
 
 
 class Head(NamedTuple):
@@ -71,7 +73,7 @@ def parse(con: Connection, path: Path, dialect: Dialect, *, by_gene: bool = Fals
     staging.run(con, "lines")
     try:
         _scan(con, path, partial(condensed, dialect=dialect, by_gene=by_gene))
-    except (duckdb.InvalidInputException, UnicodeError):
+    except (LongLineError, UnicodeError):
         cause = f"is not UTF-8 text of under {MAX_LINE_BYTES:,} bytes. Save the file as UTF-8"
         _refuse_line(path, _is_unreadable, cause)
     staging.run(con, dialect)
@@ -124,7 +126,7 @@ class _Blocks:
     def _check_unended(self, tail: bytes) -> None:
         unended = tail[tail.rfind(b"\n") + 1 :]
         if len(unended) >= MAX_LINE_BYTES:
-            raise duckdb.InvalidInputException("a line is too long")
+            raise LongLineError
         if unended.count(b'"') % 2:
             raise GenekbError(f"{self._path} ends in mid-line. Download or copy it again.")
 

@@ -1,5 +1,6 @@
 """Whatever befalls a writing process, nothing stored is lost and a rerun finishes the work."""
 
+import gzip
 import os
 import shutil
 import signal
@@ -138,3 +139,12 @@ def test_a_foreign_file_is_refused_before_any_download(published, site, genekb, 
     shutil.copy(__file__, db)
     assert genekb(*published).refused("not a genekb warehouse")
     assert site.requests == []
+
+
+def test_a_bad_release_costs_the_others_of_its_write_nothing(site, build, db):
+    files = {number: site.release(number) for number in range(38, 46)}
+    files[43].write_bytes(gzip.compress(gzip.decompress(files[43].read_bytes()) + b"chr1\tcut\n"))
+    run = build("--from", site.root)
+    expected = {f"v{number}": "failed" if number == 43 else "loaded" for number in files}
+    assert {name: run.statuses[name] for name in expected} == expected
+    assert toy.query(db, LENGTHS) == [MINE, *((f"v{n}", n) for n in files if n != 43)]

@@ -7,19 +7,19 @@ end;
 
 -- Nearly every attribute is written `; key "value"`, which is many times quicker to find than the
 -- other forms. For those, what precedes the key is skipped quote by quote, since a value may hold
--- "; gene_id X".
+-- "; gene_id X". The result may be empty: `nullif` here would search twice.
 create macro attribute(attributes, key) as
 coalesce(
-    regexp_extract(attributes, '(?:^|; )' || key || ' "([^"]+)', 1).nullif(''),
+    regexp_extract(string_split('; ' || attributes, '; ' || key || ' "')[2], '^[^"]*'),
     case when contains(attributes, key || ' ') then regexp_extract(
         ';' || attributes, '^(?:[^"]|"[^"]*")*?; *' || key || ' +("[^"]*"|[^"; ]+)', 1
-    ).trim('" ').nullif('') end
+    ).trim('" ') end
 );
 
 create macro fields_of(attributes) as {
     gene_id: attribute(attributes, 'gene_id'),
     transcript_id: attribute(attributes, 'transcript_id'),
-    biotype: regexp_extract(attributes, 'transcript_(?:bio)?type "?([^";]*)', 1).nullif(''),
+    biotype: coalesce(attribute(attributes, 'transcript_type'), attribute(attributes, 'transcript_biotype')),
     tags: [split_part(tag, ';', 1) for tag in string_split(attributes, ' tag ')[2:]].array_to_string(',')
 };
 
