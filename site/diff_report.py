@@ -48,9 +48,11 @@ select
     {observed}
     count_factor,
     fpkm_factor,
-    case when count_changed then store.cause_of(
-        cause, neighbour_kind, coalesce(nullif(neighbour_symbol, symbol), neighbour_id)
-    ) else '' end as because_of,
+    case
+        when count_changed
+            then store.cause_of(cause, neighbour_kind, coalesce(neighbour_symbol, neighbour_id))
+        else ''
+    end as because_of,
     read_yield,
     old_length,
     new_length,

@@ -20,8 +20,7 @@ _DRAWN = """
 create or replace temp table drawn as
 select
     gene_key, symbol, gene_id, count_factor, fpkm_factor, isinf(count_factor) as had_no_count,
-    store.cause_of(cause, neighbour_kind, coalesce(nullif(neighbour_symbol, symbol), neighbour_id))
-        as cause,
+    store.cause_of(cause, neighbour_kind, coalesce(neighbour_symbol, neighbour_id)) as cause,
     min(priority) as priority
 from diff join store.gene using (gene_id)
 where count_factor is not null and (

@@ -75,8 +75,8 @@ def cause(gene: GeneChange) -> str:
     """What moves the count of a row of the diff."""
     if not gene.count_changed:
         return ""
-    name = gene.neighbour_symbol if gene.neighbour_symbol != gene.symbol else None
-    neighbour = gene.neighbour_id and f"{gene.neighbour_kind} {name or gene.neighbour_id}"
+    name = gene.neighbour_symbol or gene.neighbour_id
+    neighbour = name and f"{gene.neighbour_kind} {name}"
     if gene.cause == "pipeline":
         return f"new pipeline, at {neighbour}" if neighbour else "new pipeline"
     return neighbour or "own exons"

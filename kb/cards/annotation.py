@@ -57,8 +57,7 @@ def yield_sentences(
 
 
 def _neighbour(gene: GeneSummary, history: Sequence[GeneInRelease]) -> str:
-    name = gene.yield_neighbour_symbol
-    name = name if name and name != gene.symbol else gene.yield_neighbour_id
+    name = gene.yield_neighbour_symbol or gene.yield_neighbour_id
     return f"The {gene.yield_neighbour_kind} {name}{_arrival(gene, history)} shares its exons."
 
 

@@ -66,15 +66,7 @@ class Leads:
         return {"overlaps": list(overlaps), "by_pipeline": [rows[finding] for finding in found]}
 
     def _found(self, card: Card) -> list[Finding]:
-        """A neighbour that bears the gene's own symbol goes by its id."""
-        gene_id, symbol = card.gene.gene_id, card.gene.symbol
-        found = (by_gene.get(gene_id, _NO_FORECAST) for by_gene in self._findings)
-        return [
-            one._replace(yield_neighbour_symbol=None)
-            if symbol and one.yield_neighbour_symbol == symbol
-            else one
-            for one in found
-        ]
+        return [by_gene.get(card.gene.gene_id, _NO_FORECAST) for by_gene in self._findings]
 
     def _overlap(self, card: Card, finding: Finding) -> Markup:
         gene = card.gene

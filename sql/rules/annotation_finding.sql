@@ -8,7 +8,8 @@ select
     yields.scope as yield_scope,
     yields.read_yield,
     neighbour.gene_id as yield_neighbour_id,
-    coalesce(neighbour.symbol, yields.neighbour_symbol) as yield_neighbour_symbol,
+    -- A neighbour that bears the gene's own symbol goes by its id.
+    nullif(coalesce(neighbour.symbol, yields.neighbour_symbol), gene.symbol) as yield_neighbour_symbol,
     yields.neighbour_kind as yield_neighbour_kind,
     yields.is_undercounted,
     recent.is_length_unsettled,

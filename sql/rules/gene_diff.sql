@@ -86,7 +86,9 @@ select
     count_factor,
     fpkm_factor,
     neighbour.gene_id as neighbour_id,
-    coalesce(neighbour_then.symbol, neighbour.symbol) as neighbour_symbol,
+    -- A neighbour that bears the gene's own symbol goes by its id.
+    nullif(coalesce(neighbour_then.symbol, neighbour.symbol), coalesce(new_symbol, old_symbol, gene.symbol))
+        as neighbour_symbol,
     real_change is not null as is_changed,
     loses_reads or fpkm_moves is true or is_redefined as is_major,
     presence,

@@ -77,7 +77,7 @@ comment on column gene_summary.prior_verdict is 'generic, common, surprising or 
 comment on column gene_summary.read_yield is 'Its yield in that release, as in gene_yield.';
 comment on column gene_summary.yield_scope is 'The kinds of gene that the release holds. Unless it is all, the yield is an upper bound.';
 comment on column gene_summary.yield_neighbour_id is 'The neighbour that takes its reads there, as in gene_yield.';
-comment on column gene_summary.yield_neighbour_symbol is 'That neighbour''s symbol.';
+comment on column gene_summary.yield_neighbour_symbol is 'That neighbour''s symbol; null if it has none, or the gene''s own.';
 comment on column gene_summary.yield_neighbour_kind is 'What that neighbour is.';
 comment on column gene_summary.is_length_unsettled is 'Whether its lengths from `first_recent_release` on differ enough to matter for FPKM and TPM. Null: not assessed.';
 comment on column gene_summary.prior_name is 'The default prior, as in the view de_prior. gene_de_prior has the others.';
