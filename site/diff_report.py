@@ -72,9 +72,8 @@ select
     presence != 'kept' as is_one_sided,
     case when overlap_changed then [gained_partners, lost_partners] end as gained_and_lost
 from diff
-left join (
-    select gene_id, read_yield from every_yield join store.gene using (gene_key) where release = ?
-) using (gene_id)
+left join (select gene_id, read_yield from every_yield join store.gene using (gene_key))
+    using (gene_id)
 where {wanted}
 order by priority
 """
@@ -216,9 +215,9 @@ def gene_table(diff: Diff, everything: bool) -> Table:
     wanted += " or observed_moves" * diff.is_observed
     observed = _OBSERVED * diff.is_observed
     how = diff.pipelines
-    yields.load_findings(diff.con, how.new, diff.unit, genes="diff", isoforms=how.isoforms)
+    yields.load_yields(diff.con, how.new, "diff", how.isoforms, diff.new.release)
     query = _ROWS.format(unresolved=unresolved, lists=lists, wanted=wanted, observed=observed)
-    listed = diff.con.sql(query, params=[diff.new.release])
+    listed = diff.con.sql(query)
     # A column of nothing but "not assessed" says no more than the opening sentences.
     if not diff.tally.count_assessed:
         listed = listed.select("* exclude (count_factor, because_of, read_yield)")

@@ -45,28 +45,11 @@ def load_findings(
     isoforms: str = DEFAULT_ISOFORMS,
     in_use_only: bool = False,
 ) -> None:
-    """Fill the temporary tables `every_yield` and `finding`, like the macros of those names.
+    """As `load_yields`, and fill the temporary table `finding`, like store.annotation_finding.
 
-    `genes` names a table with a column `gene_id`; without it, all genes are judged. `in_use` is the
-    release to judge them in, if it can tell; with `in_use_only`, no other is consulted.
+    `in_use` is the release to judge in, if it can tell; with `in_use_only`, no other is consulted.
     """
-    keys, stored = "null::integer[]", f"store.stored_yield({pipeline.model})"
-    if genes:
-        listed = f"store.gene semi join {genes} using (gene_id)"
-        con.execute(f"create or replace temp table judged_gene as select gene_key from {listed}")
-        keys = "(select coalesce(list(gene_key), []) from judged_gene)"
-        stored = f"store.stored_gene_yield({pipeline.model}, 'judged_gene')"
-    # Planning a computation takes longer than a look-up, so it is done only where it is needed.
-    is_stored = scalar(con, _IS_STORED.format(model=pipeline.model))
-    only = literal(in_use) if in_use_only else "null::varchar"
-    lost = f"store.computed_yield({pipeline.model}, {keys}, '{isoforms}', one_release := {only})"
-    if is_stored and isoforms == DEFAULT_ISOFORMS:
-        lost = stored
-    con.execute(f"""
-        create or replace temp table every_yield as
-        with lost as materialized (from {lost} where release = coalesce({only}, release))
-        from store.every_yield('lost', {keys})
-    """)
+    load_yields(con, pipeline, genes, isoforms, in_use if in_use_only else None)
     con.execute(
         f"""
         create or replace temp table finding as
@@ -76,3 +59,29 @@ def load_findings(
         """,
         [in_use, pipeline.pipeline, unit],
     )
+
+
+def load_yields(
+    con: Connection, pipeline: Pipeline, genes: str | None, isoforms: str, release: str | None
+) -> None:
+    """Fill the temporary table `every_yield`, like the macro of that name.
+
+    `genes` names a table with a column `gene_id`. None is all genes, and all releases.
+    """
+    keys, stored = "null::integer[]", f"store.stored_yield({pipeline.model})"
+    if genes:
+        listed = f"store.gene semi join {genes} using (gene_id)"
+        con.execute(f"create or replace temp table judged_gene as select gene_key from {listed}")
+        keys = "(select coalesce(list(gene_key), []) from judged_gene)"
+        stored = f"store.stored_gene_yield({pipeline.model}, 'judged_gene')"
+    # Planning a computation takes longer than a look-up, so it is done only where it is needed.
+    is_stored = scalar(con, _IS_STORED.format(model=pipeline.model))
+    only = "null::varchar" if release is None else literal(release)
+    lost = f"store.computed_yield({pipeline.model}, {keys}, '{isoforms}', one_release := {only})"
+    if is_stored and isoforms == DEFAULT_ISOFORMS:
+        lost = stored
+    con.execute(f"""
+        create or replace temp table every_yield as
+        with lost as materialized (from {lost} where release = coalesce({only}, release))
+        from store.every_yield('lost', {keys})
+    """)
