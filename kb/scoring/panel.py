@@ -1,5 +1,6 @@
 """stingscore, as a panel would give it, beside singscore on the whole transcriptome."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -136,16 +137,22 @@ def _members(scorer: Scorer) -> pd.DataFrame:
     ]
     rows += [(g, "signature reference", name, None) for name, one in sets for g in one.references]
     rows += [(gene, "reference", None, None) for gene in scorer.stable_genes]
-    listed = pd.DataFrame(rows, columns=["gene", "role", "signatures", "direction"])
-    members = listed.groupby("gene", sort=False).agg(_distinct)
+    rows_of = defaultdict(list)
+    for gene, *words in rows:
+        rows_of[gene].append(words)
+    members = pd.DataFrame(
+        [list(map(_distinct, zip(*own, strict=True))) for own in rows_of.values()],
+        index=pd.Index(rows_of, name="gene"),
+        columns=["role", "signatures", "direction"],
+    )
     members["name"] = members.index.map(scorer.names)
     members["level"] = panel_range(scorer.values, members.index)
     members["is_reference"] = members.index.isin(scorer.stable_genes)
     return members
 
 
-def _distinct(words: pd.Series) -> str:
-    return ", ".join(words.dropna().unique())
+def _distinct(words: Sequence[str | None]) -> str:
+    return ", ".join(dict.fromkeys(filter(None, words)))
 
 
 def _agreement(pearson: pd.Series, references: Sequence[str]) -> str:

@@ -50,6 +50,7 @@ class Columns:
         self.rows, self.dropped = data_rows(grid, layout)
         self.dropped += {"title line": len(self.preamble) * (self.format is ANY)}
         self._cells: dict[int, list[str]] = {}
+        self._names: dict[tuple[str, ...], list[str | None]] = {}  # for Table.genes
         self._headed: dict[str, list[str]] = {}
         self._said: list[str] = []
         for condition in self.format.drop:
@@ -139,6 +140,7 @@ class Columns:
             self.position(column): ["" if row is None else cells[row] for row in rows]
             for column, cells in zip(held, map(self.text, held), strict=True)
         }
+        taken._names = {}
         taken.rows = [0 if row is None else self.rows[row] for row in rows]
         return taken
 
@@ -147,7 +149,7 @@ class Columns:
         if any(is_dropped):
             self.dropped[why] += sum(map(bool, is_dropped))
             kept = self.take([row for row, is_out in enumerate(is_dropped) if not is_out])
-            self.rows, self._cells = kept.rows, kept._cells
+            self.rows, self._cells, self._names = kept.rows, kept._cells, {}
 
     def glimpse(self, column: str, *, with_gaps: bool = False) -> list[str]:
         """Some of a column's values, evenly spread from top to bottom."""

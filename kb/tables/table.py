@@ -6,8 +6,8 @@ warehouse's names. Where two are close, a heading such as `gene` decides, or els
 
 import re
 from collections.abc import Callable, Collection
-from functools import cached_property
-from itertools import chain
+from functools import cache, cached_property
+from itertools import chain, compress
 from typing import Unpack
 
 from genekb.errors import GenekbError
@@ -28,11 +28,13 @@ class Table(Columns):
 
     def genes(self, choice: Choice = None) -> list[str | None]:
         """Each row's gene. Where the gene column has a gap, the next most exact one fills it."""
-        first, *others = self.gene_columns(choice)
-        names = list(map(_name, self.text(first)))
-        for cells in (self.text(column) for column in others if not all(names)):
-            names = [name or _name(cell) for name, cell in zip(names, cells, strict=True)]
-        return names
+        first, *others = columns = tuple(self.gene_columns(choice))
+        if columns not in self._names:
+            names = list(map(_name, self.text(first)))
+            for cells in (self.text(column) for column in others if not all(names)):
+                names = [name or _name(cell) for name, cell in zip(names, cells, strict=True)]
+            self._names[columns] = names
+        return self._names[columns]
 
     def gene_column(self, choice: Choice = None) -> str:
         """The column that names the genes most exactly, unless the user chose one."""
@@ -172,10 +174,10 @@ class Table(Columns):
         probes = [self.text(c) for c in self.headed("probe") if not self.is_numeric(c)]
         genes = self.genes()
 
+        @cache
         def repeats(*columns: str) -> int:
             rows = zip(genes, *probes, *map(self.text, columns), strict=True)
-            named = [row for row in rows if row[0]]
-            return len(named) - len(set(named))
+            return len(genes) - genes.count(None) - len(set(compress(rows, genes)))
 
         if repeats() < min(3, len(self) / 5):
             return []

@@ -91,11 +91,8 @@ def panel_range(expression: pd.DataFrame, genes: Iterable[str]) -> pd.Series:
     matrix = expression_matrix(expression)
     medians = expression[expression.index.isin(list(genes))].median(axis=1).dropna()
     order = medians.sort_values()
-    # One pass over the matrix, however many genes the panel has.
-    places = (np.searchsorted(order, column[~np.isnan(column)], "right") for column in matrix.T)
-    between = sum(np.bincount(place, minlength=len(order) + 1) for place in places)
-    below = np.cumsum(between)
-    return pd.Series(below[:-1] / below[-1], order.index)[medians.index]
+    below = sum(np.searchsorted(np.sort(column), order.to_numpy()) for column in matrix.T)
+    return pd.Series(below / np.count_nonzero(~np.isnan(matrix)), order.index)[medians.index]
 
 
 def _two_groups(labels: pd.Series, case: str | None, is_directed: bool) -> tuple[str, str]:
