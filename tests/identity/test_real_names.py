@@ -130,8 +130,7 @@ def test_successors_agree_with_an_independent_map(known):
         toy.query(None, "select gene_id, list(successor_id) from gene_successor group by 1")
     )
     agree = [known[gene] in ours[gene] for gene in known.keys() & ours.keys()]
-    assert len(agree) > 300
-    assert sum(agree) > 0.95 * len(agree)
+    assert (sum(agree), len(agree)) == (360, 371)  # docs/matching.md explains the others
 
 
 @settings(max_examples=10)
