@@ -11,7 +11,7 @@ import duckdb
 
 from genekb.errors import GenekbError
 from genekb.files import permissions
-from genekb.files.folders import scratch_folder
+from genekb.files.folders import cache_folder, scratch_folder
 from genekb.warehouse import schema
 from genekb.warehouse.connection import (
     Connection,
@@ -74,8 +74,7 @@ def _clear_foreign(lock_file: Path) -> None:
 def draft(path: Path, base: Path | None, skipped: Collection[str] = ()) -> Iterator[Connection]:
     """Work on a copy of `base`, or on an empty warehouse, that becomes `path` if all goes well."""
     part = path.with_name(f".{path.name}.part")
-    # DuckDB takes a ? in a folder's name for the query of a URL, and cannot write there.
-    work = scratch_folder() / f"{os.urandom(4).hex()}.part" if "?" in str(path.parent) else part
+    work = _workplace(part)
     is_working = False
     try:
         _discard(part)
@@ -100,6 +99,19 @@ def draft(path: Path, base: Path | None, skipped: Collection[str] = ()) -> Itera
     finally:
         _discard(part)
         _discard(work)
+
+
+def _workplace(part: Path) -> Path:
+    """DuckDB takes a ? in a folder's name for the query of a URL, and cannot write there."""
+    if "?" not in str(part.parent):
+        return part
+    for folder in (scratch_folder, cache_folder):
+        if "?" not in str(folder()):
+            return folder() / f"{os.urandom(4).hex()}.part"
+    raise GenekbError(
+        f"DuckDB cannot write in a folder with a ? in its name, as {scratch_folder().parent} has. "
+        "Set TMPDIR to another folder."
+    )
 
 
 @contextmanager

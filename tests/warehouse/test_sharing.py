@@ -7,6 +7,7 @@ import io
 import os
 import shutil
 import stat
+import subprocess
 import sys
 from pathlib import Path
 
@@ -148,6 +149,16 @@ def test_a_question_mark_in_a_folders_name(tmp_path, genekb):
     run = genekb("status", "--db", folder / "kb.duckdb", "-o", folder / "held.parquet")
     assert (run.code, "annotation (2)" in run.err) == (0, True)
     assert list(folder.glob(".*")) == []
+
+
+def test_a_question_mark_in_the_temporary_folders_name(tmp_path):
+    (folder := tmp_path / "why?").mkdir()
+    files = [toy.gtf(tmp_path / f"{end}.gtf", f"G1 chr1 + 1-{end}") for end in (9, 19)]
+    command = [sys.executable, "-m", "genekb", "diff", *files]
+    run = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | {"TMPDIR": str(folder)}
+    )
+    assert (run.returncode, "\t9\t19\t" in run.stdout) == (0, True), run.stderr
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "csv", "json", "parquet"])
