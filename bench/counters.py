@@ -133,14 +133,14 @@ def featurecounts(reference: Reference) -> pd.Series:
     return _column(reference.run("features.tsv", command), bam, comment="#")
 
 
-def salmon(reference: Reference) -> pd.Series:
+def salmon(reference: Reference, column: str = "NumReads") -> pd.Series:
     reference.run(
         "salmon-index", f"salmon index --keepDuplicates -t {reference.fasta()} -i salmon-index"
     )
     command = "salmon quant -p 2 -i salmon-index -l ISF -1 {} -2 {} -o salmon".format(
         *_mates("modern")
     )
-    return reference.by_gene(_column(reference.run("salmon/quant.sf", command), "NumReads"))
+    return reference.by_gene(_column(reference.run("salmon/quant.sf", command), column))
 
 
 def kallisto(reference: Reference) -> pd.Series:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import simulated_reads
-from counters import LIBRARIES, TOOLS, Reference
+from counters import LIBRARIES, TOOLS, Reference, salmon
 from recounted import accuracy
 
 from genekb import api, warehouse
@@ -87,6 +87,20 @@ def scores(genes: pd.DataFrame, counts: list[pd.Series], reads: pd.Series) -> li
     ]
 
 
+def tpm_by_length(con: Connection, references: list[Reference], reads: pd.Series) -> str:
+    """How Salmon's own TPM would fare if it were forecast from exonic lengths, as FPKM is."""
+    how = pipelines.named(con, "salmon")._replace(by_length=True)
+    compare(con, "old", "new", pipelines.Pipelines(how, how))
+    query = "select gene_id, fpkm_factor from diff where biotype = 'protein_coding' and fpkm_moves"
+    forecast = con.sql(query).df().set_index("gene_id").fpkm_factor
+    old, new = (salmon(reference, "TPM") for reference in references)
+    real = (new / old).reindex(reads.index[reads >= FEWEST_READS])
+    errors = (forecast / (real / real.median()) - 1).dropna().abs()
+    return (
+        f"Lengths would flag the TPM of {len(errors)} genes, and be right for {sum(errors < 0.1)}."
+    )
+
+
 def main(folder: str, *names: str) -> None:
     real = simulated_reads.annotations()
     depths = simulated_reads.depths(real["new"])
@@ -101,6 +115,8 @@ def main(folder: str, *names: str) -> None:
             for cell in scores(predictions(con, name, isoforms), counts, reads)
         ]
         print(f"| `{name}` | {' | '.join(cells)} |", flush=True)
+    if "salmon" in (names or TOOLS):
+        print(tpm_by_length(con, references, reads))
 
 
 if __name__ == "__main__":

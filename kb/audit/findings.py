@@ -25,7 +25,9 @@ OFTEN_A_HIT = "Often a hit in other studies, which is no flaw in a predictor"
 _NO_MOVE = """
 create or replace temp table diff as
 with no_forecast as (from store.step_count limit 0)
-from store.gene_diff('', '', 'stranded', 0, 'counts', [], 'no_forecast', 'store.typical_reads')
+from store.gene_diff(
+    '', '', 'stranded', true, 0, 'counts', [], 'no_forecast', 'store.typical_reads'
+)
 limit 0
 """
 

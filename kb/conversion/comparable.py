@@ -115,7 +115,7 @@ def _judge(con: Connection, request: Request, cohorts: Sequence[Cohort]) -> list
     if request.factors is not None:
         from genekb.inputs.factors import load_measured
 
-        name = load_measured(con, request.factors, (releases[0], releases[1]))
+        name = load_measured(con, request.factors, (releases[0], releases[1]), request.moves[0])
         con.execute(_MEASURED_STEPS, {"is_backward": newest == cohorts[0], "unit": request.unit})
         notes.append(f"Genes that {name} has a factor for are judged by it, not by the forecast.")
     yields.load_findings(
@@ -130,7 +130,8 @@ def _judge(con: Connection, request: Request, cohorts: Sequence[Cohort]) -> list
         select judged.* exclude (ids, {added}), {", ".join(ids)}, {added},
             neighbour.symbol as neighbour_symbol, is_undercounted
         from store.comparability(
-            [{", ".join(map(literal, releases))}], $tolerance, $unit, 'lineage', 'cohort_step'
+            [{", ".join(map(literal, releases))}], $tolerance, $unit, 'lineage', 'cohort_step',
+            by_length := (select store.by_length(list(model)) from given_cohort)
         ) as judged
         left join finding on finding.gene_id = judged.gene_id
         left join lineage as neighbour on neighbour.own_id = neighbour_id

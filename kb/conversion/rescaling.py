@@ -31,7 +31,8 @@ select
         when $by_length and length_factor is not null then 'length'
         else 'not assessed'
     end as rescaled_by,
-    case when $by_length then coalesce(fpkm_factor, length_factor) else count_factor end as factor
+    case when $is_fpkm then coalesce(fpkm_factor, if($by_length, length_factor, null))
+        else count_factor end as factor
 from name_change left join counted using (input)
 """
 _NO_COUNT_FACTORS = """
@@ -56,14 +57,19 @@ class Rescaling:
     pipelines: Pipelines | None
     measured: "Source | None"
 
+    @property
+    def by_length(self) -> bool:
+        """Whether the values were divided by exonic lengths."""
+        return self.unit != Unit.COUNTS and (not self.pipelines or bool(self.pipelines.by_length))
+
 
 def with_factors(
     con: Connection, plan: Plan, move: tuple[str, str], asked: Rescaling
 ) -> tuple[Plan, list[str]]:
     """The plan with each name's factor, and notes. The temporary table `rescaled` has them too."""
-    by_length = asked.unit != Unit.COUNTS
+    is_fpkm = asked.unit != Unit.COUNTS
     notes: list[str] = []
-    for release in move if by_length else ():
+    for release in move if asked.by_length else ():
         if not scalar(con, "select has_lengths from store.release where release = ?", release):
             raise GenekbError(f"{release} was loaded without lengths. `genekb build` loads them.")
     if asked.pipelines is None:
@@ -71,10 +77,10 @@ def with_factors(
     else:
         from genekb.inputs.factors import for_genes
 
-        unit = "fpkm" if by_length else "counts"
+        unit = "fpkm" if is_fpkm else "counts"
         diff, notes = for_genes(con, list(plan.output), move, asked.pipelines, unit, asked.measured)
         notes += caveats.forecast_notes(diff)
-    con.execute(_FACTORS, {"by_length": by_length})
+    con.execute(_FACTORS, {"is_fpkm": is_fpkm, "by_length": asked.by_length})
     rows = con.sql("select input, factor, rescaled_by from rescaled where factor is not null")
     factors = {
         name: math.nan if by == "too few reads" else factor for name, factor, by in rows.fetchall()
@@ -93,6 +99,8 @@ def _notes(con: Connection, move: tuple[str, str], asked: Rescaling) -> list[str
     unions = "the values rest on exon-union lengths, as those of Salmon, kallisto and RSEM do not"
     if asked.unit == Unit.COUNTS:
         notes = ["Each count was multiplied by its gene's factor. Whole counts stay whole."]
+    elif not asked.by_length:
+        notes = [f"Each value was multiplied by its gene's factor, where there is one{total}."]
     elif asked.pipelines:
         notes = [
             f"Each value was multiplied by its count's factor, where there is one, and by {lengths}"
@@ -109,7 +117,7 @@ def _notes(con: Connection, move: tuple[str, str], asked: Rescaling) -> list[str
             f"the reads that the other does: {prose.series(lost, 5)}."
         )
     if left := genes.get("not assessed"):
-        lacking = "a factor" if asked.unit == Unit.COUNTS else "both lengths"
+        lacking = "both lengths" if asked.by_length else "a factor"
         notes.append(f"Not rescaled, for want of {lacking}: {prose.count(len(left), 'name')}.")
     return notes
 

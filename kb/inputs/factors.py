@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from genekb import prose, tables
 from genekb.errors import GenekbError
 from genekb.releases.diff import Diff, compare
-from genekb.releases.pipelines import Pipelines
+from genekb.releases.pipelines import MIXED_LENGTHS, Pipelines
 from genekb.warehouse import Connection, load_columns, names, scalar
 
 _MEASURE = "`genekb diff OLD NEW --matrix OLD.tsv --new-matrix NEW.tsv -o FILE` writes one"
@@ -20,7 +20,7 @@ with given as (
     having count(distinct factor) = 1
 )
 
-from store.measured_factor('given', ?, ?)
+from store.measured_factor('given', ?, ?, ?)
 """
 _NONE = """
 create or replace temp table measured_factor (
@@ -67,7 +67,7 @@ def for_genes(
     Gives the diff behind the forecast, and notes.
     """
     con.execute(_NONE)
-    name = None if file is None else load_measured(con, file, move)
+    name = None if file is None else load_measured(con, file, move, pipelines)
     diff = compare(con, *move, pipelines, panel=genes, unit=unit)
     con.execute(_CHOOSE, {"unit": unit})
     measured = scalar(con, "select count(*) from gene_factor where is_measured")
@@ -76,6 +76,8 @@ def for_genes(
             f"Counts cannot be forecast from {move[0]} to {move[1]}: that needs both on one "
             "assembly, with exons. `genekb build` loads them, and --factors takes measured ones."
         )
+    if unit == "fpkm" and pipelines.by_length is None and not measured:
+        raise GenekbError(f"{MIXED_LENGTHS} Give counts, or measured factors with --factors.")
     notes = []
     if name:
         notes.append(
@@ -85,7 +87,9 @@ def for_genes(
     return diff, notes
 
 
-def load_measured(con: Connection, file: "tables.Source", move: tuple[str, str]) -> str:
+def load_measured(
+    con: Connection, file: "tables.Source", move: tuple[str, str], pipelines: Pipelines
+) -> str:
     """Fill the temporary table `measured_factor`, and give the file's name.
 
     Factors are those of counts where the file has no column `observed_unit`.
@@ -111,6 +115,6 @@ def load_measured(con: Connection, file: "tables.Source", move: tuple[str, str])
     names.resolve(con, [str(genes[row]) for row in rows], move[0])
     kept = {"factor": [str(factors[row]) for row in rows], "unit": [units[row] for row in rows]}
     load_columns(con, "factor_file", kept)
-    if not scalar(con, _LOAD, *move):
+    if not scalar(con, _LOAD, *move, pipelines.by_length):
         raise GenekbError(f"No row of {table.name} is a known gene. {_MEASURE}.")
     return table.name

@@ -23,7 +23,7 @@ def forecast_notes(diff: Diff) -> list[str]:
                 f"Neighbours are compared {KINDS_COMPARED[diff.scope]}, the kinds of gene that "
                 "both releases hold. Other kinds may take more reads."
             )
-    elif tally.length_assessed:
+    elif tally.length_assessed and diff.pipelines.by_length:
         needs = ": a count forecast needs both releases on one assembly, with exons" * bool(
             has_rules
         )

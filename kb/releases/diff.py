@@ -216,9 +216,9 @@ def compare(
     [(counting, scope)] = con.execute(
         f"select ({move}).counting, store.narrower_scope(?, ?)", [old.scope, new.scope]
     ).fetchall()
-    changes = f"from store.gene_diff(?, ?, ?, ?, ?, {keys}, 'diff_forecast', '{levels}')"
+    changes = f"from store.gene_diff(?, ?, ?, ?, ?, ?, {keys}, 'diff_forecast', '{levels}')"
     query = changes if panel is None else _PANEL_ROWS.format(changes=changes)
-    parameters = [old_release, new_release, counting, float(tolerance), unit]
+    parameters = [old_release, new_release, counting, pipelines.by_length, float(tolerance), unit]
     con.execute(f"create or replace temp table diff as {query}", parameters)
     successors.add_columns(con, old_release, new_release)
     if measured:

@@ -26,17 +26,24 @@ _RULES = {
 }
 _SELDOM = "Its counts seldom move, and the forecast finds under half of those that do."
 _LIMITS = {
-    "shared": f" {_SELDOM} Its own TPM, on effective lengths, does not follow the FPKM factor.",
+    "shared": f" {_SELDOM} Its TPM is taken to hold wherever the count does.",
     "cellranger": f" {_SELDOM}",
 }
+MIXED_LENGTHS = (
+    "FPKM and TPM are not forecast, since only one of the two pipelines divides by exonic length."
+)
 _GENES = {"10x": "; without readthroughs or small RNAs", "collapsed": "; on a collapsed gene model"}
 
 
 class Pipeline(NamedTuple):
-    """A row of the view `pipeline`, as adjusted. All but the first two fields are its model."""
+    """A row of the view `pipeline`, as adjusted. The fields from `genes` on are its model.
+
+    `by_length` tells whether its FPKM and TPM divide by exonic length.
+    """
 
     pipeline: str
     counter: str
+    by_length: bool
     genes: str
     rule: str | None
     is_stranded: bool
@@ -92,6 +99,11 @@ class Pipelines:
     def title(self) -> str:
         return " and then ".join(dict.fromkeys([self.old.title, self.new.title]))
 
+    @property
+    def by_length(self) -> bool | None:
+        """As store.by_length."""
+        return self.old.by_length if self.old.by_length == self.new.by_length else None
+
     def move(self, old_release: str, new_release: str) -> str:
         """As SQL: a value of store.move."""
         releases = f"{literal(old_release)}, {literal(new_release)}"
@@ -99,7 +111,7 @@ class Pipelines:
 
     def notes(self) -> Iterator[str]:
         yield " ".join(dict.fromkeys([self.old.note(), self.new.note()]))
-        yield from filter(None, [self.isoform_note])
+        yield from filter(None, [MIXED_LENGTHS * (self.by_length is None), self.isoform_note])
 
 
 def named(
@@ -111,8 +123,8 @@ def named(
 ) -> Pipeline:
     """A pipeline by name, or the default, as the other options adjust it."""
     query = """
-        select pipeline, counter, unnest(store.model_of(known, ?::varchar))
-        from store.pipeline as known
+        select pipeline, counter, store.by_length([model]) as by_length, unnest(model)
+        from (select *, store.model_of(known, ?::varchar) as model from store.pipeline as known)
         where lower(pipeline) = lower(coalesce(?::varchar, store.default_pipeline()))
     """
     if not (found := records(Pipeline, con.sql(query, params=[counting, pipeline]))):

@@ -54,10 +54,10 @@ def load_findings(
         f"""
         create or replace temp table finding as
         with in_use as (from store.yield_in_use('every_yield', store.release_in_use(?::varchar, ?)))
-        from store.annotation_finding('in_use', ?)
+        from store.annotation_finding('in_use', ?, by_length := ?)
         {f"semi join {genes} using (gene_id)" if genes else ""}
         """,
-        [in_use, pipeline.pipeline, unit],
+        [in_use, pipeline.pipeline, unit, pipeline.by_length],
     )
 
 

@@ -25,7 +25,8 @@ forecast as materialized (
 
 from store.gene_diff(
     store.loaded_release(old_name), store.loaded_release(new_name),
-    (select move.counting from asked), tolerance, unit, (from wanted), 'forecast', 'store.typical_reads'
+    (select move.counting from asked), (select store.by_length([move.old_model, move.new_model]) from asked),
+    tolerance, unit, (from wanted), 'forecast', 'store.typical_reads'
 );
 
 comment on macro table annotation_diff is 'Every gene of any two loaded releases, or those in the list `gene_ids`, with the columns of `genekb diff --all` but for `successor` (see gene_successor). `pipeline` names the pipeline of both sides, and `old_pipeline` and `new_pipeline` one each; `unit` is counts or fpkm. Order by `priority` for the worst first.';

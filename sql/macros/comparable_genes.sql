@@ -27,7 +27,8 @@ own_step as (
 )
 
 from store.comparability(
-    chosen, coalesce(tolerance, store.threshold('major_change')), unit, 'own_lineage', 'own_step'
+    chosen, coalesce(tolerance, store.threshold('major_change')), unit, 'own_lineage', 'own_step',
+    by_length := (select store.by_length(list(model)) from named)
 );
 
 comment on macro table comparable_genes is 'The columns of comparable_gene for any list of releases; `ids` follows the order of the list. `tolerance` is the share by which a count, FPKM or length may move, by default 0.1. `pipeline` is one name, or one for each release with commas between; `unit` is counts or fpkm.';

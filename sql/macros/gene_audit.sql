@@ -51,7 +51,7 @@ in_use as (
 ),
 
 found as (
-    from store.annotation_finding('in_use', unit)
+    from store.annotation_finding('in_use', unit, by_length := (select store.by_length([model]) from wanted))
 )
 
 from store.audited_name(

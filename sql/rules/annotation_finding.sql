@@ -1,6 +1,6 @@
 -- What is found of each gene's annotation when no move is named. `yields` names a relation like
--- store.yield_in_use, and `unit` is counts or fpkm.
-create or replace macro store.annotation_finding(yields, unit) as table
+-- store.yield_in_use, and `unit` is counts or fpkm. Length is no finding unless `by_length`.
+create or replace macro store.annotation_finding(yields, unit, by_length := true) as table
 select
     gene.gene_key,
     gene.gene_id,
@@ -16,8 +16,8 @@ select
     case
         when gene.retired_in is not null then 'retired'
         when is_undercounted then 'undercounted'
-        when store.is_fpkm(unit) and is_length_unsettled then 'length unsettled'
-        when store.is_fpkm(unit) and is_length_unsettled is null then null
+        when store.is_fpkm(unit) and by_length and is_length_unsettled then 'length unsettled'
+        when store.is_fpkm(unit) and by_length and is_length_unsettled is null then null
         when not is_undercounted then 'counted'
     end as annotation_verdict,
     case
@@ -39,7 +39,7 @@ select
             )
         )
     end as yield_finding,
-    case when is_length_unsettled then format(
+    case when by_length and is_length_unsettled then format(
         'length unsettled: from {:,} to {:,} bases since {}', shortest, longest, judged_since
     ) end as length_finding
 from store.latest_gene as gene

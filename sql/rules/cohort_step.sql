@@ -49,4 +49,6 @@ forecast as materialized (
     )
 )
 
-from store.step_with_forecast('step', 'forecast');
+from store.step_with_forecast(
+    'step', 'forecast', by_length := (select store.by_length(list(model)) from query_table(cohorts))
+);

@@ -1,6 +1,6 @@
 -- The rows of comparable_gene for the releases in the list `chosen`. `lineages` names a relation like
 -- store.lineage for the newest of them, and `steps` one like store.step_with_forecast.
-create or replace macro store.comparability(chosen, tolerance, unit, lineages, steps) as table
+create or replace macro store.comparability(chosen, tolerance, unit, lineages, steps, by_length := true) as table
 with cohort as materialized (
     select unnest(releases) as release, generate_subscripts(releases, 1) as place
     from (select chosen as releases)
@@ -76,7 +76,10 @@ cover as (
 ),
 
 whole as (
-    select list(release order by place) as releases, bool_or(scope = 'coding') as is_coding_only
+    select
+        list(release order by place) as releases,
+        bool_or(scope = 'coding') as is_coding_only,
+        by_length as is_by_length
     from cohort join store.scope using (release)
 ),
 
@@ -104,7 +107,7 @@ judged as (
             as count_moves,
         -- Without a forecast, FPKM is judged at equal counts.
         case
-            when has_fpkm_moved or has_factor is not true and length_changed then true
+            when has_fpkm_moved or has_factor is not true and length_changed and is_by_length then true
             when can_clear and fpkm_factor is not null then false
         end as fpkm_moves
     from family
@@ -124,6 +127,7 @@ select
         when store.is_fpkm(unit) and fpkm_moves
             then case when length_changed then 'length changed' else 'FPKM changed' end
         when gaps is not null then 'not assessed in ' || array_to_string(gaps, ', ')
+        when not count_moves then 'FPKM not assessed'
         else 'count not assessed'
     end as reason,
     is_one_to_one,

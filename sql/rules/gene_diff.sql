@@ -2,7 +2,7 @@
 -- knows its forecast is stored need not wait for the planning of one. `levels` names one like
 -- store.typical_reads. Null `gene_keys` are all genes.
 create or replace macro store.gene_diff(
-    old_name, new_name, counting, tolerance, unit, gene_keys, forecasts, levels
+    old_name, new_name, counting, by_length, tolerance, unit, gene_keys, forecasts, levels
 ) as table
 with recopied as (
     select old_copy.gene_key
@@ -16,6 +16,7 @@ with recopied as (
 measured as materialized (
     select
         compared.*,
+        by_length as is_by_length,
         -- status_changed is known exactly where all of a gene's neighbours are.
         case when status_changed is not null and exists (from query_table(forecasts))
             then coalesce(forecast.count_factor, 1) end as count_factor,
@@ -32,7 +33,7 @@ measured as materialized (
 judged as (
     select
         *,
-        store.fpkm_factor(count_factor, old_length, new_length) as fpkm_factor,
+        store.fpkm_factor(count_factor, old_length, new_length, by_length := is_by_length) as fpkm_factor,
         store.factor_moved(count_factor, tolerance) as count_changed,
         nullif(concat_ws(
             ', ',
@@ -56,7 +57,7 @@ judged as (
         coalesce(count_moves, overlap_share > store.threshold('major_change'), false) as loses_reads,
         coalesce(presence = 'retired' or retyped, false) as is_redefined,
         case
-            when store.is_fpkm(unit) or count_factor is null then fpkm_factor
+            when store.is_fpkm(unit) or count_factor is null then coalesce(fpkm_factor, count_factor)
             else count_factor
         end as factor,
         -- In doublings. With no forecast, sharing half of the bases weighs as a halved count.

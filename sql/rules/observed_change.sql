@@ -9,11 +9,11 @@ select distinct
         when not observed_moves then null
         when not store.is_fpkm(unit) and store.explains(count_factor, observed_factor) then cause
         when store.is_fpkm(unit) and store.explains(fpkm_factor, observed_factor) then case
-            when abs(store.moved_share(old_length / new_length))
+            when fpkm_factor is distinct from count_factor and abs(store.moved_share(old_length / new_length))
                 > abs(store.moved_share(coalesce(count_factor, 1))) then 'length'
             else cause
         end
-        when count_factor is null then 'not assessed'
+        when count_factor is null or store.is_fpkm(unit) and fpkm_factor is null then 'not assessed'
         else 'unexplained'
     end as observed_cause,
     -- As store.gene_diff weighs a forecast.

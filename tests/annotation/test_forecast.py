@@ -5,6 +5,7 @@ from math import inf
 
 import duckdb
 import every_fragment
+import pandas as pd
 import pytest
 import toy
 from every_fragment import Model, lines
@@ -208,3 +209,49 @@ def test_a_release_of_another_chromosome_is_bridged_too(db):
     assert (
         toy.query(db, "from gene_forecast where old_release = 'v32' and new_release = 'v34'") == []
     )
+
+
+@pytest.fixture
+def lengthened(db):
+    """A gene gains a rare long isoform, which doubles its exonic length and adds few reads."""
+    main = f"G1 chr1 + {','.join(f'{n}001-{n}200' for n in range(1, 11))} tag=MANE_Select"
+    toy.load(db, "v32", main, assembly="GRCh38")
+    toy.load(db, "v33", main, "G1 chr1 + 20001-22000", assembly="GRCh38")
+    return db
+
+
+@pytest.mark.parametrize(
+    ("pipelines", "factor", "is_comparable"),
+    [
+        (("star", "star"), 0.5, False),
+        (("salmon", "salmon"), 1, True),
+        (("cellranger", "cellranger"), 1, True),
+        (("salmon", "star"), None, None),
+    ],
+)
+def test_length_moves_only_values_that_are_divided_by_it(
+    lengthened, pipelines, factor, is_comparable
+):
+    old, new = pipelines
+    asked = {"old_pipeline": old, "new_pipeline": new, "unit": "fpkm", "db": lengthened}
+    in_sql = f"old_pipeline := '{old}', new_pipeline := '{new}', unit := 'fpkm'"
+    [gene] = api.diff("v32", "v33", **asked).itertuples()
+    [row] = toy.query(
+        lengthened, f"select fpkm_factor, is_flagged from annotation_diff('v32', 'v33', {in_sql})"
+    )
+    assert row == (factor and pytest.approx(factor, abs=0.02), factor == 0.5)
+    assert (None if pd.isna(gene.fpkm_factor) else gene.fpkm_factor, gene.is_flagged) == row
+    [judged] = api.comparable("v32", "v33", **asked).is_comparable
+    assert (None if pd.isna(judged) else judged) == is_comparable
+    [issue] = api.audit(["G1"], pipeline=old, unit="fpkm", db=lengthened).annotation_issue
+    assert ("length unsettled" in str(issue)) == (old == "star")
+
+
+def test_tpm_is_rescaled_by_length_only_under_a_pipeline_that_divides_by_it(lengthened, genekb):
+    (file := lengthened.with_name("fpkm.tsv")).write_text("gene\ta\tb\nG1\t10.5\t20.5\n")
+    move = ["convert", file, "--from", "v32", "--to", "v33", "--names", "ids", "--rescale", "fpkm"]
+    move += ["--db", lengthened]
+    for pipeline, value in {"star": 5.25, "salmon": 10.5}.items():
+        [row] = genekb(*move, "--pipeline", pipeline).rows
+        assert float(row["a"]) == pytest.approx(value, rel=0.02)
+    assert genekb(*move, "--old-pipeline", "salmon").refused("only one of the two pipelines")
