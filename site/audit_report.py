@@ -11,7 +11,7 @@ from genekb.site.charts import Axis, Chart, Rule, bars, histogram
 from genekb.site.remedies_section import remedy_sections
 from genekb.site.report import Block, Count, Section, Table, write_report
 from genekb.site.table import other_names
-from genekb.site.words import without_folders
+from genekb.site.words import FPKM_FACTOR, without_folders
 from genekb.sql import THRESHOLDS
 from genekb.warehouse import Connection, priors, scalar
 
@@ -180,8 +180,7 @@ def _methods(con: Connection, audit: Audit) -> list[Block]:
         f"Between the two releases, a gene is flagged if its forecast count moves by over {major}, "
         "if it is retired or retyped, and for values in FPKM or TPM also if those move that far. "
         "The count factor is the share of its reads that is counted under the new release, over "
-        "that under the old. The FPKM factor is that times the old length over the new, and "
-        "assumes equal counts where the count is not assessed."
+        f"that under the old. {FPKM_FACTOR}"
     )
     if audit.diff and audit.diff.is_panel:
         move += (

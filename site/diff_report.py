@@ -10,7 +10,7 @@ from genekb.site import exon_changes
 from genekb.site.charts import Axis, Chart, Rule, bars, histogram
 from genekb.site.report import Block, Count, Section, Table, write_report
 from genekb.site.table import other_names
-from genekb.site.words import at_least, without_folders
+from genekb.site.words import FPKM_FACTOR, at_least, without_folders
 from genekb.sql import THRESHOLDS
 
 _WORST = 12
@@ -257,10 +257,9 @@ def _guide(diff: Diff) -> list[Block]:
         "gene-body": "any of its span, introns included, on either strand",
     }[diff.counting]
     return [
-        "A gene's length is the number of distinct bases in all its exons. FPKM and TPM divide by "
-        "it. The count factor is what the same reads would count after the move, over what they "
-        "counted before. The FPKM factor is that, times the old "
-        "length over the new. Where the count is not assessed, it assumes equal counts.",
+        "A gene's length is the number of distinct bases in all its exons. The count factor is "
+        "what the same reads would count after the move, over what they counted before. "
+        f"{FPKM_FACTOR}",
         f"With {diff.counting} counting, a gene's neighbour shares {shared}. Most pipelines "
         "discard reads there, so a new neighbour lowers the count. “Reads counted” is the share of "
         "a gene's own reads that the new pipeline counts for it.",

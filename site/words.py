@@ -6,6 +6,11 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Literal
 
 NOT_ASSESSED = "not assessed"
+FPKM_FACTOR = (
+    "The FPKM factor is the count factor times the old length over the new, and assumes equal "
+    "counts where the count is not assessed. Length is left out for pipelines such as Salmon, "
+    "which do not divide by exonic length."
+)
 
 Style = Literal["number", "plain", "percent", "change", "factor"]
 """How a number is written: 12,345; 12345; 0.125 as 12.5%, as +12.5% or as ×0.125."""

@@ -86,4 +86,4 @@ def _causes(diff: Diff) -> Iterator[str]:
             "paralogues or unannotated transcripts may."
         )
     if unassessed := genes.get("not assessed"):
-        yield f"The cause is not assessed for {unassessed:,}, which have no count forecast."
+        yield f"The cause is not assessed for {unassessed:,}, which have no forecast."

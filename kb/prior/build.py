@@ -90,7 +90,7 @@ def build(
 ) -> tuple[str, list[str]]:
     """Store the minimum-rank prior of the studies, and give a summary and notes."""
     for one in studies.contrasts:
-        universe.require_most({studies.genes[gene]: 0 for gene in one.genes}, one.label)
+        universe.require_most((studies.genes[gene] for gene in one.genes), one.label)
     lists = studies.hit_lists(universe)
     notes = [*studies.notes, *_losses(studies, universe, lists)]
     kept = [

@@ -107,8 +107,8 @@ def check(
                 "Give gene symbols, Ensembl or Entrez ids; --column chooses their column."
             )
     for contrast in contrasts:
-        prior.universe.require_most({genes[n]: 0 for n in contrast.genes}, contrast.name)
-    prior.universe.require_most({genes[name]: 0 for name in background or ()}, "the background")
+        prior.universe.require_most((genes[n] for n in contrast.genes), contrast.name)
+    prior.universe.require_most((genes[name] for name in background or ()), "the background")
 
     def located(names: Sequence[str]) -> NDArray[np.intp]:
         return np.array([positions[name] for name in names], dtype=np.intp)

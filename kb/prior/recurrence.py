@@ -97,7 +97,7 @@ def recurrence(prior: Prior, chosen: Sequence[int], own: Studies) -> Recurrence:
             "tables, or choose among the prior's studies with --study or --matching."
         )
     for one in own.contrasts:
-        prior.universe.require_most({own.genes[name]: 0 for name in one.genes}, one.label)
+        prior.universe.require_most((own.genes[name] for name in one.genes), one.label)
     counts = own.hit_lists(prior.universe).lists_per_gene()
     held_out = prior.values
     if chosen:

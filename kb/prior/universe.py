@@ -1,6 +1,6 @@
 """The genes that a prior ranks, and where users' names fall among them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -58,9 +58,9 @@ class Universe:
         found = (at.get(gene.key, at.get(gene.gene_id or "", ABSENT)) for gene in genes)
         return np.fromiter(found, np.intp)
 
-    def require_most(self, genes: Collection[Gene], owner: str) -> None:
+    def require_most(self, genes: Iterable[Gene], owner: str) -> None:
         """A figure from the few names that match would pass for one of them all."""
-        named = [gene for gene in genes if gene.input]
+        named = [gene for gene in dict.fromkeys(genes) if gene.input]
         placed = zip(named, self.locate(named), strict=True)
         lost = [gene.input for gene, at in placed if at == ABSENT and not gene.gene_id]
         if 2 * len(lost) > len(named):

@@ -68,6 +68,5 @@ def signature_impact(
         con, chosen, version, Forecast(move, how, unit, factors), cutoff, min_coverage
     )
     genes = forecast.genes.astype(object).where(forecast.genes.notna(), None).to_dict("records")
-    notes = forecast.notes
     facts = {**forecast.figures(), "genes": genes}
-    return Answer(forecast.samples, list(forecast.summary()), notes, facts)
+    return Answer(forecast.samples, list(forecast.summary()), forecast.notes, facts)

@@ -31,9 +31,8 @@ class GenomeEffect:
 
 def genome_effect(old: pd.DataFrame, new: pd.DataFrame) -> GenomeEffect:
     """Test two quantifications of the same samples as two unpaired groups of raw counts."""
-    from genekb.methods.differential.negative_binomial import (
-        negative_binomial_test,  # only counts need scipy
-    )
+    # Imported here, since it is slow to load scipy and only counts need it.
+    from genekb.methods.differential.negative_binomial import negative_binomial_test
 
     samples = shared_samples({"old": old.columns, "new": new.columns})
     genes = old.index.intersection(new.index)
