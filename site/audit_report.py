@@ -191,7 +191,8 @@ def _methods(con: Connection, audit: Audit) -> list[Block]:
         "Annotation history follows Zhang et al. 2021 (doi:10.1093/bib/bbaa081). A gene is "
         f"undercounted if the pipeline loses {THRESHOLDS.lost_reads:.0%} of its reads or more. Its "
         f"length is unsettled if it differs by over {major} from "
-        f"v{THRESHOLDS.first_recent_release:g} on, which matters only for FPKM and TPM.",
+        f"v{THRESHOLDS.first_recent_release:g} on, which matters only for FPKM and TPM that "
+        "divide by it.",
         *[move] * bool(audit.diff),
         f"Expression stability is the rank in {ranking or 'a ranking'}, after Bhuva et al. 2020 "
         "(doi:10.1093/nar/gkaa802), divided by the number of genes ranked. The most stable "

@@ -48,9 +48,10 @@ def _opening(diff: Diff) -> str:
     if not (tally.changed or tally.length_assessed):
         return f"{move}, the loaded data cannot tell whether {genes} changed."
     bound = _at_least(diff).lower() if tally.changed < tally.genes else ""
+    values = "count" if diff.pipelines.by_length is None else "count or FPKM"
     return (
         f"{move}, {bound}{tally.changed:,} of {genes} changed. For "
-        f"{tally.major:,} the change is major: the count or FPKM moves {_MAJOR}, or the gene is "
+        f"{tally.major:,} the change is major: the {values} moves {_MAJOR}, or the gene is "
         "retired or retyped."
     )
 

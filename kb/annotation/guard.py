@@ -43,6 +43,8 @@ def failure(diff: Diff, guarded: list[str]) -> str | None:
     concerned = "true" if diff.is_panel or not diff.tally.kept else "presence is not null"
     # A watched gene that the old release lacks goes from no value to one.
     rules = CONDITIONS | ({"major": f"presence = 'added' or {_MAJOR}"} if diff.is_panel else {})
+    if diff.unit == "fpkm":
+        rules["major"] += f" or {_KEPT.format('if(fpkm_factor is null, null, false)')}"
     if diff.scope == "coding":
         rules |= {name: f"({rules[name]}) or {_KEPT.format('null')}" for name in _NEED_NEIGHBOURS}
     reasons = []

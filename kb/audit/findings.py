@@ -264,4 +264,5 @@ def _measures(diff: Diff | None, prior: str | None) -> dict[str, Measure]:
     if diff is None:
         return measures
     title = f"From {diff.old.release} to {diff.new.release}, counted by {diff.pipelines.title}"
-    return {"move": Measure(title, "The share that moves", True, *change)} | measures
+    share = "The share " + ("whose count" if diff.pipelines.by_length is None else "that")
+    return {"move": Measure(title, f"{share} moves", True, *change)} | measures

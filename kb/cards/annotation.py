@@ -15,11 +15,14 @@ LACKING = {"no-pseudogenes": "pseudogenes", "coding": "its non-coding genes"}
 """What a release of each partial scope is loaded without."""
 
 
-def evidence(gene: GeneSummary, history: Sequence[GeneInRelease], counter: str) -> Evidence:
-    """`counter` is what to call the pipeline that the yields are of."""
+def evidence(
+    gene: GeneSummary, history: Sequence[GeneInRelease], counter: str, by_length: bool
+) -> Evidence:
+    """`counter` and `by_length` are those of the pipeline that the yields are of."""
     # Basic and custom sets are listed, but a step to one of them is not a step in time.
     steps = [row for row in history if row.in_history] or history
-    counted, length = list(yield_sentences(gene, steps, counter)), _length_verdict(gene)
+    counted = list(yield_sentences(gene, steps, counter))
+    length = _length_verdict(gene) if by_length else []
     rest = [*_worst_step(steps), _length(steps, gene.steady_since), *_class(gene)]
     match gene.annotation_verdict:
         case "retired":

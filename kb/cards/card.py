@@ -40,6 +40,7 @@ class Card:
     prior: de_prior.InPrior
     names: Sequence[str] = ()
     counter: str = "STAR"
+    by_length: bool = True
 
     def title(self) -> str:
         gene = self.gene
@@ -48,7 +49,9 @@ class Card:
 
     def evidence(self) -> dict[str, Evidence]:
         return {
-            "Annotation": annotation.evidence(self.gene, self.history, self.counter),
+            "Annotation": annotation.evidence(
+                self.gene, self.history, self.counter, self.by_length
+            ),
             "Stability": stability.evidence(self.gene),
             "DE prior": de_prior.evidence(self.prior),
         }
@@ -92,8 +95,9 @@ def cards(
         con.execute(_OTHER_PIPELINE)
     named = identity.sentences(con, matches)
     in_prior = de_prior.look_up(con, about, ids)
+    counter = how.old.counter, how.old.by_length
     by_id = {
-        gene.gene_id: Card(gene, [], in_prior[gene.gene_id], named[gene.gene_id], how.old.counter)
+        gene.gene_id: Card(gene, [], in_prior[gene.gene_id], named[gene.gene_id], *counter)
         for gene in genes
     }
     for row in records(GeneInRelease, con.sql("from card_history order by recency")):

@@ -183,7 +183,8 @@ def _summary(con: Connection, request: Request, cohorts: Sequence[Cohort]) -> li
     counters = prose.series(dict.fromkeys(cohort.pipeline.title for cohort in cohorts))
     across = prose.series(dict.fromkeys(cohort.release for cohort in cohorts))
     is_fpkm, beyond = request.unit == "fpkm", f"by over {100 * request.tolerance:g}%"
-    verdict = f"{found.comparable:,} of {prose.count(found.genes, 'gene')} are comparable"
+    verb = "is" if 1 in (found.comparable, found.genes) else "are"
+    verdict = f"{found.comparable:,} of {prose.count(found.genes, 'gene')} {verb} comparable"
     if found.open and not found.comparable:
         verdict = f"None of {prose.count(found.genes, 'gene')} can be shown to be comparable"
     summary = [

@@ -16,7 +16,7 @@ from genekb.conversion import collisions, rescaling
 from genekb.conversion.collisions import Rule
 from genekb.conversion.documents import Document, Edit, GeneSets
 from genekb.conversion.plan import Plan, Spelling, plan_for, spelling_for
-from genekb.conversion.rescaling import Rescaling, Unit
+from genekb.conversion.rescaling import Rescaling
 from genekb.conversion.text import Text
 from genekb.errors import GenekbError
 from genekb.files.folders import scratch_folder, writing_scratch
@@ -136,7 +136,7 @@ def _collisions(document: Document, plan: Plan) -> Collisions:
 
 def _log(con: Connection, rescaled: Rescaling | None) -> Relation:
     """A row for each name that changed, collided, was rescaled or could not be converted."""
-    by_length = rescaled is not None and rescaled.unit != Unit.COUNTS
+    by_length = rescaled is not None and rescaled.by_length
     return con.sql(f"""
         select
             input, output, outcome, matched_by, gene_id, new_id, symbol, candidates,

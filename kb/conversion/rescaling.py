@@ -24,15 +24,15 @@ with counted as (
 
 select
     input,
+    case when $is_fpkm then coalesce(fpkm_factor, if($by_length, length_factor, null))
+        else count_factor end as factor,
     case
+        when factor is null then 'not assessed'
         when not is_rescalable then 'too few reads'
         when is_measured then 'measured'
         when count_factor is not null then 'forecast'
-        when $by_length and length_factor is not null then 'length'
-        else 'not assessed'
-    end as rescaled_by,
-    case when $is_fpkm then coalesce(fpkm_factor, if($by_length, length_factor, null))
-        else count_factor end as factor
+        else 'length'
+    end as rescaled_by
 from name_change left join counted using (input)
 """
 _NO_COUNT_FACTORS = """
@@ -100,7 +100,10 @@ def _notes(con: Connection, move: tuple[str, str], asked: Rescaling) -> list[str
     if asked.unit == Unit.COUNTS:
         notes = ["Each count was multiplied by its gene's factor. Whole counts stay whole."]
     elif not asked.by_length:
-        notes = [f"Each value was multiplied by its gene's factor, where there is one{total}."]
+        notes = [
+            f"Each value was multiplied by its gene's factor, where there is one{total}. None is "
+            "forecast for a gene whose count moves."
+        ]
     elif asked.pipelines:
         notes = [
             f"Each value was multiplied by its count's factor, where there is one, and by {lengths}"

@@ -26,11 +26,11 @@ _RULES = {
 }
 _SELDOM = "Its counts seldom move, and the forecast finds under half of those that do."
 _LIMITS = {
-    "shared": f" {_SELDOM} Its TPM is taken to hold wherever the count does.",
+    "shared": f" {_SELDOM} It overstates gains through new exons.",
     "cellranger": f" {_SELDOM}",
 }
 MIXED_LENGTHS = (
-    "FPKM and TPM are not forecast, since only one of the two pipelines divides by exonic length."
+    "FPKM and TPM are not forecast, since the two pipelines divide by different lengths."
 )
 _GENES = {"10x": "; without readthroughs or small RNAs", "collapsed": "; on a collapsed gene model"}
 
@@ -68,6 +68,11 @@ class Pipeline(NamedTuple):
         return Counting.STRANDED if self.is_stranded else Counting.UNSTRANDED
 
     @property
+    def divisor(self) -> str:
+        """The length by which its FPKM and TPM divide."""
+        return "exonic" if self.by_length else "none" if self.is_three_prime else "effective"
+
+    @property
     def title(self) -> str:
         return f"{self.counter} ({self.counting})"
 
@@ -83,6 +88,8 @@ class Pipeline(NamedTuple):
             reads = f"single reads of {self.read_length} bases"
         reads += " at the 3′ end" * self.is_three_prime + _GENES.get(self.genes, "")
         limit = _LIMITS.get(self.rule, "")
+        if self.divisor == "effective":
+            limit += " TPM is taken to hold wherever the count does."
         return f"{self.counter} {_RULES[self.rule]} ({self.counting}, {reads}).{limit}"
 
 
@@ -102,7 +109,7 @@ class Pipelines:
     @property
     def by_length(self) -> bool | None:
         """As store.by_length."""
-        return self.old.by_length if self.old.by_length == self.new.by_length else None
+        return self.old.by_length if self.old.divisor == self.new.divisor else None
 
     def move(self, old_release: str, new_release: str) -> str:
         """As SQL: a value of store.move."""

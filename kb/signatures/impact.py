@@ -90,13 +90,22 @@ class Impact:
                 f"Almost no reads are left for {prose.series(lost)}, which no rescaling can mend: "
                 "replace such a gene (`genekb audit --matrix`), or keep to the old pipeline."
             )
-        if unknown := self.genes["symbol"][self.genes["factor"].isna()].tolist():
-            held = " The old values stand in, so the scores may move further."
-            yield (
-                f"No new value can be forecast for {prose.series(unknown)}: retired, not measured "
-                "in both releases, or with almost no reads in one."
-                f"{held * self.signature.is_additive}"
-            )
+        unknown = self.genes[self.genes["factor"].isna()]
+        has_moved = unknown["is_rescalable"].fillna(False).astype(bool)
+        has_moved &= not self.diff.pipelines.by_length
+        held = " The old values stand in, so the scores may move further."
+        for genes, why in (
+            (unknown[has_moved], "the count moves, and this pipeline's TPM need not follow it"),
+            (
+                unknown[~has_moved],
+                "retired, not measured in both releases, or with almost no reads in one",
+            ),
+        ):
+            if len(genes):
+                yield (
+                    f"No new value can be forecast for {prose.series(genes['symbol'])}: {why}."
+                    f"{held * self.signature.is_additive}"
+                )
 
     def _outcome(self, what: str) -> str:
         changed = self.samples[f"{what}_changed"]
@@ -129,8 +138,8 @@ def impact(
     """Multiply each gene by its factor and score again. The matrix is of the old release."""
     [signature], notes = chosen.for_matrix(con, version.expression)
     notes = [*notes, *version.expression.notes]
-    if signature.unit == "fpkm":
-        version = version.as_abundance(con)
+    if signature.unit == "fpkm" and version.is_counts:
+        version, forecast = _as_abundance(con, version, forecast)
     expression, least = version.expression, min_coverage if signature.is_additive else None
     scale = version.stated
     if signature.is_additive:  # a factor needs more of the scale than a score does
@@ -143,7 +152,7 @@ def impact(
         )
     is_whole = not (signature.is_additive and scored.coverage.missing)
     divide, rule = choose_cutoff(cutoff, signature, is_whole, scored.table["score"])
-    is_counts = scored.scale == "counts" or (forecast.unit == "counts" and not version.converted)
+    is_counts = scored.scale == "counts" or forecast.unit == "counts"
     diff, genes, said = _factors(con, scored, expression, forecast, is_counts)
     own = genes.loc[genes.index.intersection(pd.Index(scored.signature.members))]
     if own["factor"].isna().all():
@@ -154,14 +163,26 @@ def impact(
     samples = _rescored(replace(scored.signature, cutoff=divide), expression, scored.scale, genes)
     about = [*[rule] * bool(divide), *how_listed(signature), *scored.coverage.sentences()]
     notes += [
-        *filter(None, [version.converted]),
-        why_scale if signature.is_additive else scored.why_scale,
+        version.converted or (why_scale if signature.is_additive else scored.why_scale),
         *(note for note in (*scored.gaps, *scored.cautions) if note not in about),
         *said,
         *_assumptions(signature, scored.scale),
         *caveats.forecast_notes(diff),
     ]
     return Impact(signature, diff, samples, own, divide, about, notes)
+
+
+def _as_abundance(
+    con: Connection, version: Version, forecast: Forecast
+) -> tuple[Version, Forecast]:
+    """Counts in a form that compares genes within a sample, and the forecast for that form."""
+    how = forecast.pipelines
+    if how.old.is_three_prime:
+        note = "Counts of 3′ ends do not depend on length, and were compared as they are."
+        return replace(version, stated="linear", converted=note), forecast._replace(unit="counts")
+    old, new = (side._replace(by_length=True) for side in (how.old, how.new))
+    by_length = replace(how, old=old, new=new)
+    return version.as_abundance(con), forecast._replace(pipelines=by_length, unit="fpkm")
 
 
 def _factors(

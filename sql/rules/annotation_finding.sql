@@ -12,12 +12,12 @@ select
     nullif(coalesce(neighbour.symbol, yields.neighbour_symbol), gene.symbol) as yield_neighbour_symbol,
     yields.neighbour_kind as yield_neighbour_kind,
     yields.is_undercounted,
-    recent.is_length_unsettled,
+    by_length and recent.is_length_unsettled as is_length_unsettled,
     case
         when gene.retired_in is not null then 'retired'
         when is_undercounted then 'undercounted'
-        when store.is_fpkm(unit) and by_length and is_length_unsettled then 'length unsettled'
-        when store.is_fpkm(unit) and by_length and is_length_unsettled is null then null
+        when store.is_fpkm(unit) and by_length and recent.is_length_unsettled then 'length unsettled'
+        when store.is_fpkm(unit) and by_length and recent.is_length_unsettled is null then null
         when not is_undercounted then 'counted'
     end as annotation_verdict,
     case
@@ -39,7 +39,7 @@ select
             )
         )
     end as yield_finding,
-    case when by_length and is_length_unsettled then format(
+    case when by_length and recent.is_length_unsettled then format(
         'length unsettled: from {:,} to {:,} bases since {}', shortest, longest, judged_since
     ) end as length_finding
 from store.latest_gene as gene

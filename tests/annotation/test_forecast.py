@@ -227,6 +227,7 @@ def lengthened(db):
         (("salmon", "salmon"), 1, True),
         (("cellranger", "cellranger"), 1, True),
         (("salmon", "star"), None, None),
+        (("cellranger", "salmon"), None, None),
     ],
 )
 def test_length_moves_only_values_that_are_divided_by_it(
@@ -243,8 +244,28 @@ def test_length_moves_only_values_that_are_divided_by_it(
     assert (None if pd.isna(gene.fpkm_factor) else gene.fpkm_factor, gene.is_flagged) == row
     [judged] = api.comparable("v32", "v33", **asked).is_comparable
     assert (None if pd.isna(judged) else judged) == is_comparable
-    [issue] = api.audit(["G1"], pipeline=old, unit="fpkm", db=lengthened).annotation_issue
-    assert ("length unsettled" in str(issue)) == (old == "star")
+    [audited] = api.audit(["G1"], pipeline=old, unit="fpkm", db=lengthened).itertuples()
+    is_flagged = "length unsettled" in str(audited.annotation_issue)
+    assert is_flagged == audited.is_length_unsettled == (old == "star")
+
+
+def test_a_card_and_a_guard_say_what_length_does_under_their_pipeline(lengthened, genekb):
+    for pipeline, moves in {"star": True, "salmon": False}.items():
+        card = genekb("gene", "G1", "--pipeline", pipeline, "--format", "table", "--db", lengthened)
+        assert ("moves FPKM" in " ".join(card.out.split())) == moves
+    guard = ["diff", "v32", "v33", "--fail-on", "major", "--db", lengthened, "--unit", "fpkm"]
+    assert "major" not in genekb(*guard, "--pipeline", "salmon").err.partition("Failed")[2]
+    assert "major not assessed" in genekb(*guard, "--pipeline", "star,salmon").err
+
+
+def test_a_tpm_whose_count_moves_is_not_passed_off_as_rescaled(genekb, tmp_path):
+    """From v25 to v31, PAGR1 gains exons, and its count is forecast to more than double."""
+    (file := tmp_path / "tpm.tsv").write_text("gene\ta\tb\nPAGR1\t110.5\t20.5\nTP53\t9.5\t300.5\n")
+    move = ["--from", "v25", "--to", "v31", "--pipeline", "salmon"]
+    run = genekb("convert", file, *move, "--rescale", "fpkm", "--log", tmp_path / "log.tsv")
+    log = pd.read_table(tmp_path / "log.tsv", index_col="input")
+    assert log.rescaled_by.to_dict() == {"PAGR1": "not assessed"}
+    assert "for want of a factor: 1 name" in run.err
 
 
 def test_tpm_is_rescaled_by_length_only_under_a_pipeline_that_divides_by_it(lengthened, genekb):
@@ -254,4 +275,4 @@ def test_tpm_is_rescaled_by_length_only_under_a_pipeline_that_divides_by_it(leng
     for pipeline, value in {"star": 5.25, "salmon": 10.5}.items():
         [row] = genekb(*move, "--pipeline", pipeline).rows
         assert float(row["a"]) == pytest.approx(value, rel=0.02)
-    assert genekb(*move, "--old-pipeline", "salmon").refused("only one of the two pipelines")
+    assert genekb(*move, "--old-pipeline", "salmon").refused("divide by different lengths")

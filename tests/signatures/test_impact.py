@@ -82,6 +82,25 @@ def test_counts_move_by_the_count_factor_before_the_vst(chr22, data, tmp_path):
         api.signature_impact(model, counts, old="v38", new="v44")
 
 
+@pytest.mark.parametrize(
+    ("pipeline", "factor"),
+    [("star", 1.5), ("salmon", 1.5), ("star,salmon", 1.5), ("cellranger", 1)],
+)
+def test_counts_follow_the_length_by_which_they_were_divided(move, pipeline, factor):
+    # TRIMMED goes from 1,500 bases to 1,000.
+    counts = (100 * FPKM).round().astype(int)
+    found = api.signature_impact(PAIRS, counts, scale="counts", pipeline=pipeline, **move)
+    [gene] = [gene for gene in found.attrs["genes"] if gene["symbol"] == "TRIMMED"]
+    assert gene["factor"] / gene["count_factor"] == pytest.approx(factor)
+
+
+def test_a_moving_count_is_named_as_why_salmons_tpm_has_no_forecast():
+    tpm = pd.DataFrame({"a": [110.5, 9.5], "b": [20.5, 300.5]}, ["PAGR1", "TP53"])
+    asked = {"old": "v25", "new": "v31", "pipeline": "salmon", "scale": "linear"}
+    found = api.signature_impact(weights(PAGR1=2, TP53=1), tpm, **asked)
+    assert "for PAGR1: the count moves" in " ".join(found.attrs["summary"])
+
+
 def test_ct_values_have_no_forecast(move):
     with pytest.raises(GenekbError, match="for RNA-seq"):
         api.signature_impact(PAIRS, FPKM.clip(12, 35), scale="ct", **move)
