@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from genekb.ingest.annotation.lines import MAX_LINE_BYTES, LongLineError
+from genekb.ingest.annotation.limits import MAX_LINE_BYTES, LongLineError
 
 Places = NDArray[np.intp]
 Mask = NDArray[np.bool_]

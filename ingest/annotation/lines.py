@@ -13,6 +13,7 @@ from genekb.errors import GenekbError
 from genekb.files.folders import scratch_folder
 from genekb.files.inflating import inflated
 from genekb.ingest.annotation import staging
+from genekb.ingest.annotation.limits import MAX_INFLATED_BYTES, MAX_LINE_BYTES, LongLineError
 from genekb.warehouse import Connection, scalar
 
 if TYPE_CHECKING:
@@ -21,17 +22,11 @@ if TYPE_CHECKING:
 Dialect = Literal["gtf", "gff3"]
 Condense = Callable[["Block"], bytes]
 
-MAX_LINE_BYTES = 1_000_000
-MAX_INFLATED_BYTES = 20 * 10**9  # GENCODE v50 has under a quarter of this
 _BLOCK_BYTES = 4 << 20  # stays in the processor's cache while it is condensed
 _BATCH_BYTES = 16 << 20  # of condensed lines, which DuckDB reads from a scratch file
 _READ_BYTES = 256 << 10
 _MAX_WORKERS = 4
 _COMMENT = ("#", '"#')  # a spreadsheet quotes one that holds a comma
-
-
-class LongLineError(Exception):
-    """A line has MAX_LINE_BYTES or more."""
 
 
 class Head(NamedTuple):
