@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _ONE_COLUMN = "\x1f"  # the separator of text that has none
 _BATCH_ROWS = 8000
-_BATCH_CELLS = 32_000_000
+_BATCH_CELLS = 8_000_000  # pandas needs some 20 bytes for each while it parses
 # Quoted text, DepMap's "TP53 (7157)", SEPT2 as "02. Sep", and a decimal comma between spaces.
 _WITHIN_CELL = re.compile(
     r'"[^"]*"| \(\w+\)$|^\d\d\. [A-Z][a-z]{2}$|(?<=[^,;] )-?\d+,\d+([eE][-+]?\d+)?(?= |$)'
