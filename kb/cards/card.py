@@ -95,9 +95,11 @@ def cards(
         con.execute(_OTHER_PIPELINE)
     named = identity.sentences(con, matches)
     in_prior = de_prior.look_up(con, about, ids)
-    counter = how.old.counter, how.old.by_length
+    counter, by_length = how.old.counter, how.old.by_length
     by_id = {
-        gene.gene_id: Card(gene, [], in_prior[gene.gene_id], named[gene.gene_id], *counter)
+        gene.gene_id: Card(
+            gene, [], in_prior[gene.gene_id], named[gene.gene_id], counter, by_length
+        )
         for gene in genes
     }
     for row in records(GeneInRelease, con.sql("from card_history order by recency")):

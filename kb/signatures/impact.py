@@ -72,6 +72,7 @@ class Impact:
                 f"samples' old and new order correlate at {found['rank_correlation']:.3f}."
             )
         yield from self._moved_genes()
+        yield from self._genes_without_forecast()
         yield from self.about
 
     def _moved_genes(self) -> Iterator[str]:
@@ -90,22 +91,23 @@ class Impact:
                 f"Almost no reads are left for {prose.series(lost)}, which no rescaling can mend: "
                 "replace such a gene (`genekb audit --matrix`), or keep to the old pipeline."
             )
+
+    def _genes_without_forecast(self) -> Iterator[str]:
         unknown = self.genes[self.genes["factor"].isna()]
         has_moved = unknown["is_rescalable"].fillna(False).astype(bool)
         has_moved &= not self.diff.pipelines.by_length
         held = " The old values stand in, so the scores may move further."
-        for genes, why in (
-            (unknown[has_moved], "the count moves, and this pipeline's TPM need not follow it"),
-            (
-                unknown[~has_moved],
-                "retired, not measured in both releases, or with almost no reads in one",
-            ),
-        ):
-            if len(genes):
-                yield (
-                    f"No new value can be forecast for {prose.series(genes['symbol'])}: {why}."
-                    f"{held * self.signature.is_additive}"
-                )
+        held *= self.signature.is_additive
+        if moved := unknown["symbol"][has_moved].tolist():
+            yield (
+                f"No new value can be forecast for {prose.series(moved)}: the count moves, and "
+                f"this pipeline's TPM need not follow it.{held}"
+            )
+        if others := unknown["symbol"][~has_moved].tolist():
+            yield (
+                f"No new value can be forecast for {prose.series(others)}: retired, not measured "
+                f"in both releases, or with almost no reads in one.{held}"
+            )
 
     def _outcome(self, what: str) -> str:
         changed = self.samples[f"{what}_changed"]

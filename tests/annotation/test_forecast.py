@@ -254,7 +254,7 @@ def test_a_card_and_a_guard_say_what_length_does_under_their_pipeline(lengthened
         card = genekb("gene", "G1", "--pipeline", pipeline, "--format", "table", "--db", lengthened)
         assert ("moves FPKM" in " ".join(card.out.split())) == moves
     guard = ["diff", "v32", "v33", "--fail-on", "major", "--db", lengthened, "--unit", "fpkm"]
-    assert "major" not in genekb(*guard, "--pipeline", "salmon").err.partition("Failed")[2]
+    assert genekb(*guard, "--pipeline", "salmon").code == 0
     assert "major not assessed" in genekb(*guard, "--pipeline", "star,salmon").err
 
 
